@@ -8,7 +8,7 @@ stages:
       params: [data.index, data.fetch]
       deps: [
         stages/common.py, stages/index.py, taxalm/errors.py, taxalm/files.py, taxalm/sources/hub.py,
-        taxalm/sources/mgnify/api.py, taxalm/sources/mgnify/index.py, taxalm/sources/web.py,
+        taxalm/datasets/mgnify/api.py, taxalm/datasets/mgnify/index.py, taxalm/sources/web.py,
       ]
       outs: ["data/index/${key}"]
   download:
@@ -19,7 +19,7 @@ stages:
       deps: [
         data/index/mgnify,
         stages/common.py, stages/download.py, taxalm/errors.py, taxalm/files.py,
-        taxalm/sources/mgnify/api.py, taxalm/sources/mgnify/download.py, taxalm/sources/web.py,
+        taxalm/datasets/mgnify/api.py, taxalm/datasets/mgnify/download.py, taxalm/sources/web.py,
       ]
       outs: ["data/raw/mgnify/${key}"]
   fetch:
@@ -29,7 +29,7 @@ stages:
       params: [data.name, "data.fetch.${key}"]
       deps: [
         stages/common.py, stages/fetch.py, taxalm/errors.py, taxalm/files.py,
-        taxalm/sources/catalogue.py, taxalm/sources/catalogue.yaml, taxalm/sources/hub.py,
+        taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/sources/hub.py,
         taxalm/sources/web.py,
       ]
       outs: ["data/raw/${data.name}/${key}"]
@@ -40,7 +40,7 @@ stages:
       params: ["data.simulate.${key}"]
       deps: [
         stages/common.py, stages/simulate.py, taxalm/errors.py, taxalm/files.py,
-        taxalm/sources/demo.py, taxalm/sources/genera.tsv, taxalm/sources/simulator.py,
+        taxalm/datasets/demo.py, taxalm/sources/genera.tsv, taxalm/sources/simulator.py,
       ]
       outs: ["data/raw/demo/${key}"]
   parse:
@@ -55,11 +55,11 @@ stages:
       taxalm/formats/phyloseq.py, taxalm/formats/read.py, taxalm/formats/sheet.py,
       taxalm/formats/table.py, taxalm/formats/taxonomy_file.py, taxalm/formats/wide.py,
       taxalm/formats/writing.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py,
-      taxalm/sources/catalogue.py, taxalm/sources/catalogue.yaml, taxalm/sources/corpus.py,
-      taxalm/sources/local.py, taxalm/sources/manifest.py, taxalm/sources/mgnify/api.py,
-      taxalm/sources/mgnify/download.py, taxalm/sources/mgnify/tables.py,
-      taxalm/sources/open_corpus.py, taxalm/sources/published.py, taxalm/sources/sheets.py,
-      taxalm/sources/web.py, taxalm/taxonomy.py,
+      taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/datasets/corpus.py,
+      taxalm/datasets/local/corpus.py, taxalm/datasets/local/manifest.py, taxalm/datasets/mgnify/api.py,
+      taxalm/datasets/mgnify/download.py, taxalm/datasets/mgnify/tables.py,
+      taxalm/datasets/open/corpus.py, taxalm/datasets/atlas/published.py, taxalm/datasets/sheets.py,
+      taxalm/sources/web.py, taxalm/profiles/taxonomy.py,
     ]
     outs: [data/parsed]
   filter:
@@ -93,10 +93,10 @@ stages:
       taxalm/formats/phyloseq.py, taxalm/formats/read.py, taxalm/formats/sheet.py,
       taxalm/formats/table.py, taxalm/formats/taxonomy_file.py, taxalm/formats/wide.py,
       taxalm/formats/writing.py, taxalm/profiles/groups.py, taxalm/profiles/parquet.py,
-      taxalm/profiles/table.py, taxalm/sources/catalogue.py, taxalm/sources/catalogue.yaml,
-      taxalm/sources/manifest.py, taxalm/sources/published.py, taxalm/sources/sheets.py,
-      taxalm/sources/web.py, taxalm/tasks/biomes.py, taxalm/tasks/build.py, taxalm/tasks/compass.py,
-      taxalm/tasks/local.py, taxalm/tasks/open_cohorts.py, taxalm/tasks/task.py, taxalm/taxonomy.py,
+      taxalm/profiles/table.py, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml,
+      taxalm/datasets/local/manifest.py, taxalm/datasets/atlas/published.py, taxalm/datasets/sheets.py,
+      taxalm/sources/web.py, taxalm/datasets/biomes.py, taxalm/datasets/build.py, taxalm/datasets/atlas/compass.py,
+      taxalm/datasets/local/tasks.py, taxalm/datasets/open/tasks.py, taxalm/evaluation/task.py, taxalm/profiles/taxonomy.py,
     ]
     outs: [data/tasks]
   vocab:
@@ -105,7 +105,7 @@ stages:
     deps: [
       data/split/train.parquet, data/split/validation.parquet,
       stages/common.py, stages/vocab.py, taxalm/errors.py, taxalm/files.py,
-      taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/taxonomy.py,
+      taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py,
       taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, taxalm/tokens/vocabulary.py,
     ]
     outs: [data/vocab]
@@ -115,7 +115,7 @@ stages:
       data/split, data/vocab,
       stages/common.py, stages/tokenise.py, taxalm/errors.py, taxalm/files.py,
       taxalm/profiles/groups.py, taxalm/profiles/parquet.py, taxalm/profiles/partition.py,
-      taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/taxonomy.py,
+      taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py,
       taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py,
       taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py,
       taxalm/tokens/synonyms.tsv, taxalm/tokens/taxa.py,
@@ -128,7 +128,7 @@ stages:
       data/tasks, data/vocab,
       stages/common.py, stages/tokenise_tasks.py, taxalm/errors.py, taxalm/files.py,
       taxalm/profiles/parquet.py, taxalm/profiles/quality.py, taxalm/profiles/table.py,
-      taxalm/tasks/task.py, taxalm/taxonomy.py, taxalm/tokens/coverage.py, taxalm/tokens/encode.py,
+      taxalm/evaluation/task.py, taxalm/profiles/taxonomy.py, taxalm/tokens/coverage.py, taxalm/tokens/encode.py,
       taxalm/tokens/encoding.py, taxalm/tokens/matching.py, taxalm/tokens/schemes.py,
       taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv,
     ]
@@ -144,7 +144,7 @@ stages:
         taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py,
         taxalm/models/folder.py, taxalm/models/gpt2.py, taxalm/models/hardware.py,
         taxalm/models/layout.py, taxalm/models/network.py, taxalm/models/output.py,
-        taxalm/models/set_encoder.py, taxalm/models/untrained.py, taxalm/taxonomy.py,
+        taxalm/models/set_encoder.py, taxalm/models/untrained.py, taxalm/profiles/taxonomy.py,
         taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py,
         taxalm/training/loop.py, taxalm/training/next_token.py, taxalm/training/objective.py,
         taxalm/training/optimisers.py, taxalm/training/pretraining.py,
@@ -174,8 +174,8 @@ stages:
       taxalm/models/embedding.py, taxalm/models/folder.py, taxalm/models/gpt2.py,
       taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py,
       taxalm/models/set_encoder.py, taxalm/models/untrained.py, taxalm/profiles/parquet.py,
-      taxalm/profiles/table.py, taxalm/tasks/predictions.py, taxalm/tasks/task.py,
-      taxalm/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py,
+      taxalm/profiles/table.py, taxalm/evaluation/predictions.py, taxalm/evaluation/task.py,
+      taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py,
       taxalm/training/checkpoint.py, taxalm/training/finetuning.py, taxalm/training/labels.py,
       taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py,
       taxalm/training/ridge.py, taxalm/training/settings.py, taxalm/training/step.py,
@@ -191,7 +191,7 @@ stages:
         taxalm/models/folder.py, taxalm/models/gpt2.py, taxalm/models/hardware.py,
         taxalm/models/layout.py, taxalm/models/locate.py, taxalm/models/mgm.py,
         taxalm/models/network.py, taxalm/models/set_encoder.py, taxalm/models/waypoint.py,
-        taxalm/sources/hub.py, taxalm/taxonomy.py, taxalm/tokens/encoding.py,
+        taxalm/sources/hub.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py,
         taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv,
       ]
       outs: ["models/${item}/pretrained"]
@@ -204,7 +204,7 @@ stages:
         data/tasks, "models/${item}/pretrained",
         stages/common.py, stages/tokenise_tasks.py, taxalm/errors.py, taxalm/files.py,
         taxalm/profiles/parquet.py, taxalm/profiles/quality.py, taxalm/profiles/table.py,
-        taxalm/tasks/task.py, taxalm/taxonomy.py, taxalm/tokens/coverage.py,
+        taxalm/evaluation/task.py, taxalm/profiles/taxonomy.py, taxalm/tokens/coverage.py,
         taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py,
         taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py,
         taxalm/tokens/synonyms.tsv,
@@ -222,8 +222,8 @@ stages:
       taxalm/models/embedding.py, taxalm/models/folder.py, taxalm/models/gpt2.py,
       taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py,
       taxalm/models/set_encoder.py, taxalm/models/untrained.py, taxalm/profiles/parquet.py,
-      taxalm/profiles/table.py, taxalm/tasks/predictions.py, taxalm/tasks/task.py,
-      taxalm/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py,
+      taxalm/profiles/table.py, taxalm/evaluation/predictions.py, taxalm/evaluation/task.py,
+      taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py,
       taxalm/training/checkpoint.py, taxalm/training/finetuning.py, taxalm/training/labels.py,
       taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py,
       taxalm/training/ridge.py, taxalm/training/settings.py, taxalm/training/step.py,
@@ -238,8 +238,8 @@ stages:
       stages/baselines.py, stages/common.py, taxalm/errors.py, taxalm/evaluation/baselines.py,
       taxalm/evaluation/bootstrap.py, taxalm/evaluation/forest.py, taxalm/evaluation/metrics.py,
       taxalm/evaluation/scoring.py, taxalm/files.py, taxalm/profiles/parquet.py,
-      taxalm/profiles/table.py, taxalm/tasks/predictions.py, taxalm/tasks/task.py,
-      taxalm/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py,
+      taxalm/profiles/table.py, taxalm/evaluation/predictions.py, taxalm/evaluation/task.py,
+      taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py,
     ]
     outs: ["results/baselines/${key}"]
   report:
@@ -251,9 +251,9 @@ stages:
       stages/common.py, stages/report.py, taxalm/errors.py, taxalm/evaluation/bootstrap.py,
       taxalm/evaluation/metrics.py, taxalm/evaluation/scoring.py, taxalm/files.py,
       taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/reports/figures.py,
-      taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study.py,
-      taxalm/reports/study_figures.py, taxalm/reports/study_metrics.py,
-      taxalm/reports/study_page.py, taxalm/tasks/predictions.py, taxalm/tasks/task.py,
+      taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study/results.py,
+      taxalm/reports/study/figures.py, taxalm/reports/study/metrics.py,
+      taxalm/reports/study/page.py, taxalm/evaluation/predictions.py, taxalm/evaluation/task.py,
     ]
     metrics: [{metrics/summary.json: {cache: false}}]
     outs: [{metrics/loss.csv: {cache: false}}, {metrics/study.csv: {cache: false}}, {metrics/report.html: {cache: false}}]
@@ -265,7 +265,7 @@ stages:
       params: [reads.name, "reads.download.${key}"]
       deps: [
         stages/common.py, stages/reads_download.py, taxalm/errors.py, taxalm/files.py,
-        taxalm/sources/refseq.py, taxalm/sources/web.py,
+        taxalm/datasets/refseq.py, taxalm/sources/web.py,
       ]
       outs: ["data/raw/reads/${reads.name}/${key}"]
   reads_simulate:
@@ -275,8 +275,8 @@ stages:
       params: ["reads.simulate.${key}", reads.markers]
       deps: [
         stages/common.py, stages/reads_simulate.py, taxalm/errors.py, taxalm/files.py,
-        taxalm/reads/dna.py, taxalm/reads/reference.py, taxalm/reads/simulation.py,
-        taxalm/taxonomy.py, taxalm/tokens/sequences.py,
+        taxalm/reads/dna.py, taxalm/reads/reference.py, taxalm/reads/comparison/simulation.py,
+        taxalm/profiles/taxonomy.py, taxalm/tokens/sequences.py,
       ]
       outs: ["data/raw/reads/${key}"]
   reads_markers:
@@ -290,9 +290,9 @@ stages:
         taxalm/formats/content.py, taxalm/formats/counts.py, taxalm/formats/fastx.py,
         taxalm/formats/lineages.py, taxalm/formats/numbers.py, taxalm/formats/phyloseq.py,
         taxalm/formats/sheet.py, taxalm/formats/table.py, taxalm/formats/taxonomy_file.py,
-        taxalm/profiles/table.py, taxalm/reads/dna.py, taxalm/reads/markers.py,
+        taxalm/profiles/table.py, taxalm/reads/dna.py, taxalm/reads/comparison/markers.py,
         taxalm/reads/reference.py, taxalm/reads/reference_file.py, taxalm/reads/taxa.py,
-        taxalm/taxonomy.py, taxalm/tokens/sequences.py,
+        taxalm/profiles/taxonomy.py, taxalm/tokens/sequences.py,
       ]
       outs: ["data/reads/markers/${key}"]
   reads_fragment:
@@ -303,7 +303,7 @@ stages:
       deps: [
         "data/raw/reads/${reads.name}/genomes",
         stages/common.py, stages/reads_fragment.py, taxalm/arrays.py, taxalm/errors.py,
-        taxalm/files.py, taxalm/formats/fastx.py, taxalm/reads/corpus.py, taxalm/reads/design.py,
+        taxalm/files.py, taxalm/formats/fastx.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py,
         taxalm/reads/dna.py, taxalm/tokens/sequences.py,
       ]
       outs: ["data/reads/corpus/${item}"]
@@ -316,8 +316,8 @@ stages:
         "data/reads/corpus/${item}",
         stages/common.py, stages/launch.py, stages/reads_pretrain.py, taxalm/errors.py,
         taxalm/files.py, taxalm/models/hardware.py, taxalm/models/network.py,
-        taxalm/reads/design.py, taxalm/reads/dna.py, taxalm/reads/encoder.py,
-        taxalm/reads/masking.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py,
+        taxalm/reads/metaberta/design.py, taxalm/reads/dna.py, taxalm/reads/metaberta/encoder.py,
+        taxalm/reads/metaberta/masking.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py,
         taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py,
         taxalm/training/settings.py, taxalm/training/step.py,
       ]
@@ -329,8 +329,8 @@ stages:
       params: [reads.encoder, reads.dnabert, seed]
       deps: [
         stages/common.py, stages/reads_control.py, taxalm/errors.py, taxalm/files.py,
-        taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/design.py,
-        taxalm/reads/dna.py, taxalm/reads/dnabert.py, taxalm/reads/encoder.py,
+        taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/metaberta/design.py,
+        taxalm/reads/dna.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/encoder.py,
         taxalm/tokens/sequences.py,
       ]
       outs: ["models/reads/${item}"]
@@ -341,10 +341,10 @@ stages:
     deps: [
       "models/reads/${item.encoder}", "data/reads/markers/${item.marker}",
       stages/common.py, stages/reads_embed.py, taxalm/arrays.py, taxalm/errors.py, taxalm/files.py,
-      taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/baselines.py,
-      taxalm/reads/design.py, taxalm/reads/dna.py, taxalm/reads/dnabert.py,
-      taxalm/reads/embedding.py, taxalm/reads/encoder.py, taxalm/reads/markers.py,
-      taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/taxonomy.py,
+      taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/comparison/baselines.py,
+      taxalm/reads/metaberta/design.py, taxalm/reads/dna.py, taxalm/reads/metaberta/dnabert.py,
+      taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/comparison/markers.py,
+      taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/profiles/taxonomy.py,
       taxalm/tokens/sequences.py,
     ]
     outs: ["data/reads/embedded/${item.marker}/${item.encoder}.safetensors"]
@@ -355,10 +355,10 @@ stages:
     deps: [
       "models/reads/${item.encoder}", "data/reads/markers/${item.marker}",
       stages/common.py, stages/reads_embed.py, taxalm/arrays.py, taxalm/errors.py, taxalm/files.py,
-      taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/baselines.py,
-      taxalm/reads/design.py, taxalm/reads/dna.py, taxalm/reads/dnabert.py,
-      taxalm/reads/embedding.py, taxalm/reads/encoder.py, taxalm/reads/markers.py,
-      taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/taxonomy.py,
+      taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/comparison/baselines.py,
+      taxalm/reads/metaberta/design.py, taxalm/reads/dna.py, taxalm/reads/metaberta/dnabert.py,
+      taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/comparison/markers.py,
+      taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/profiles/taxonomy.py,
       taxalm/tokens/sequences.py,
     ]
     outs: ["data/reads/embedded/${item.marker}/${item.encoder}.safetensors"]
@@ -370,9 +370,9 @@ stages:
       "models/reads/${item.encoder}", "data/reads/markers/${item.marker}",
       stages/common.py, stages/launch.py, stages/reads_finetune.py, taxalm/arrays.py,
       taxalm/errors.py, taxalm/files.py, taxalm/models/hardware.py, taxalm/models/network.py,
-      taxalm/reads/design.py, taxalm/reads/dna.py, taxalm/reads/dnabert.py,
-      taxalm/reads/embedding.py, taxalm/reads/encoder.py, taxalm/reads/finetuning.py,
-      taxalm/reads/markers.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/taxonomy.py,
+      taxalm/reads/metaberta/design.py, taxalm/reads/dna.py, taxalm/reads/metaberta/dnabert.py,
+      taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/finetuning.py,
+      taxalm/reads/comparison/markers.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/profiles/taxonomy.py,
       taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py,
       taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py,
       taxalm/training/step.py,
@@ -385,10 +385,10 @@ stages:
     deps: [
       "data/reads/markers/${item.marker}",
       stages/common.py, stages/reads_baselines.py, taxalm/arrays.py, taxalm/errors.py,
-      taxalm/files.py, taxalm/reads/baselines.py, taxalm/reads/calibration.py,
-      taxalm/reads/classifier.py, taxalm/reads/dna.py, taxalm/reads/index.py,
-      taxalm/reads/markers.py, taxalm/reads/methods.py, taxalm/reads/reference.py,
-      taxalm/reads/taxa.py, taxalm/reads/voting.py, taxalm/taxonomy.py, taxalm/tokens/sequences.py,
+      taxalm/files.py, taxalm/reads/comparison/baselines.py, taxalm/reads/classifier/calibration.py,
+      taxalm/reads/classifier/model.py, taxalm/reads/dna.py, taxalm/reads/classifier/index.py,
+      taxalm/reads/comparison/markers.py, taxalm/reads/comparison/methods.py, taxalm/reads/reference.py,
+      taxalm/reads/taxa.py, taxalm/reads/classifier/voting.py, taxalm/profiles/taxonomy.py, taxalm/tokens/sequences.py,
     ]
     outs: ["data/reads/baselines/${item.marker}/${item.method}.safetensors"]
   reads_report:
@@ -400,10 +400,10 @@ stages:
         data/reads, models/reads,
         stages/common.py, stages/reads_report.py, taxalm/arrays.py, taxalm/errors.py,
         taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/files.py,
-        taxalm/reads/design.py, taxalm/reads/dna.py, taxalm/reads/markers.py,
+        taxalm/reads/metaberta/design.py, taxalm/reads/dna.py, taxalm/reads/comparison/markers.py,
         taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/reports/figures.py,
-        taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/reads_figures.py,
-        taxalm/reports/reads_page.py, taxalm/reports/reads_study.py, taxalm/taxonomy.py,
+        taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/reads/figures.py,
+        taxalm/reports/reads/page.py, taxalm/reports/reads/results.py, taxalm/profiles/taxonomy.py,
         taxalm/tokens/sequences.py,
       ]
       metrics: [{"metrics/${item}.json": {cache: false}}]

@@ -16,7 +16,9 @@ from sklearn.metrics import f1_score
 
 from benchmarks.measure import timed
 from taxalm.cli.common import read_samples
+from taxalm.evaluation.folds import make_folds
 from taxalm.evaluation.forest import paper_forest
+from taxalm.evaluation.labelled import ask
 from taxalm.files import read_json
 from taxalm.models.architecture import PACKAGED
 from taxalm.models.folder import LanguageModel, save_model
@@ -24,9 +26,7 @@ from taxalm.models.locate import open_model
 from taxalm.models.untrained import new_network
 from taxalm.predictors.blend import fit_blend
 from taxalm.predictors.fitting import INNER_FOLDS
-from taxalm.predictors.folds import make_folds
 from taxalm.predictors.members import INNER_TREES
-from taxalm.predictors.question import ask
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.coverage import measure_coverage
 from taxalm.tokens.taxa import token_table

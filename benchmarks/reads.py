@@ -21,17 +21,17 @@ import pandas as pd
 
 from benchmarks.measure import timed
 from taxalm.cli.reads import DEFAULT_CONFIDENCE
-from taxalm.reads.classifier import ReadClassifier
-from taxalm.reads.corpus import draw_fragments
+from taxalm.profiles.taxonomy import RANKS, Lineage, Rank, parse_lineage
+from taxalm.reads.classifier.model import ReadClassifier
+from taxalm.reads.classifier.samples import group_samples
+from taxalm.reads.classifier.tables import profile
+from taxalm.reads.comparison.markers import Protocol, build_marker
+from taxalm.reads.comparison.simulation import write_fasta
 from taxalm.reads.dna import cut, decode, encode, mutate, reverse_complement
-from taxalm.reads.markers import Protocol, build_marker
+from taxalm.reads.metaberta.corpus import draw_fragments
 from taxalm.reads.reference import Reference
 from taxalm.reads.reference_file import read_reference
-from taxalm.reads.samples import group_samples
-from taxalm.reads.simulation import write_fasta
-from taxalm.reads.tables import profile
 from taxalm.reads.taxa import taxon_codes
-from taxalm.taxonomy import RANKS, Lineage, Rank, parse_lineage
 from taxalm.tokens.sequences import Sequences
 
 LENGTH, READS = 200, 10_000

@@ -14,6 +14,7 @@ from sklearn.metrics import f1_score, r2_score
 from sklearn.model_selection import GroupKFold
 
 from taxalm.evaluation.forest import paper_forest
+from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Task, load_task, load_task_profiles
 from taxalm.models.architecture import PACKAGED
 from taxalm.models.backbone import Backbone
 from taxalm.models.locate import open_model
@@ -21,7 +22,6 @@ from taxalm.models.untrained import new_network
 from taxalm.profiles.groups import split_groups
 from taxalm.profiles.parquet import read_profiles
 from taxalm.profiles.table import SAMPLE, STUDY
-from taxalm.tasks.task import COMMUNITY, GROUP, SPLIT, Task, load_task, load_task_profiles
 from taxalm.tokens.encode import encode
 from taxalm.tokens.sequences import Sequences
 from taxalm.tokens.taxa import token_table

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from stages.common import param, run
-from taxalm.sources.mgnify.download import Download, download_version
+from taxalm.datasets.mgnify.download import Download, download_version
 
 
 def main(key: str) -> None:

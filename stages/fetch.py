@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from stages.common import param, run
-from taxalm.sources.catalogue import Selection, fetch_files, files_of
+from taxalm.datasets.open.catalogue import Selection, fetch_files, files_of
 from taxalm.sources.hub import Dataset, fetch_dataset
 
 

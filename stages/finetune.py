@@ -5,13 +5,13 @@ from pathlib import Path
 from stages.common import Limit, param, run
 from stages.launch import checkpoint_folder, relaunch
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.predictions import save_predictions
+from taxalm.evaluation.task import load_task
 from taxalm.files import read_json
 from taxalm.models.architecture import Architecture
 from taxalm.models.backbone import Backbone
 from taxalm.models.folder import load_model
 from taxalm.models.untrained import new_network
-from taxalm.tasks.predictions import save_predictions
-from taxalm.tasks.task import load_task
 from taxalm.tokens.encoding import load_encoding
 from taxalm.tokens.sequences import load_sequences
 from taxalm.training.checkpoint import Checkpoint

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from stages.common import param, run
+from taxalm.datasets.mgnify.index import Crawl, build_index
 from taxalm.sources.hub import Dataset, check_access
-from taxalm.sources.mgnify.index import Crawl, build_index
 
 
 def main() -> None:

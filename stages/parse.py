@@ -4,13 +4,13 @@ from itertools import chain
 from pathlib import Path
 
 from stages.common import param, run
+from taxalm.datasets.atlas.published import atlas_corpus
+from taxalm.datasets.corpus import write_corpus
+from taxalm.datasets.local.corpus import local_corpus
+from taxalm.datasets.mgnify.tables import mgnify_corpus
+from taxalm.datasets.open.catalogue import Selection
+from taxalm.datasets.open.corpus import open_corpus
 from taxalm.errors import TaxalmError
-from taxalm.sources.catalogue import Selection
-from taxalm.sources.corpus import write_corpus
-from taxalm.sources.local import local_corpus
-from taxalm.sources.mgnify.tables import mgnify_corpus
-from taxalm.sources.open_corpus import open_corpus
-from taxalm.sources.published import atlas_corpus
 
 
 def main() -> None:

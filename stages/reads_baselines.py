@@ -4,8 +4,8 @@ from pathlib import Path
 
 from stages.common import param, run
 from taxalm.arrays import save_arrays
-from taxalm.reads.markers import cross_validate, load_marker
-from taxalm.reads.methods import baseline
+from taxalm.reads.comparison.markers import cross_validate, load_marker
+from taxalm.reads.comparison.methods import baseline
 
 
 def main(name: str, method: str) -> None:

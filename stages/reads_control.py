@@ -4,9 +4,9 @@ from pathlib import Path
 
 from stages.common import param, run
 from taxalm.errors import TaxalmError
-from taxalm.reads.design import Design
-from taxalm.reads.dnabert import Dnabert, Published
-from taxalm.reads.encoder import Encoder, save_encoder
+from taxalm.reads.metaberta.design import Design
+from taxalm.reads.metaberta.dnabert import Dnabert, Published
+from taxalm.reads.metaberta.encoder import Encoder, save_encoder
 
 
 def main(name: str) -> None:

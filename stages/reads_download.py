@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import cast
 
 from stages.common import param, run
-from taxalm.sources.refseq import Source, download
+from taxalm.datasets.refseq import Source, download
 
 
 def main(key: str) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from stages.common import param, run
 from taxalm.arrays import save_arrays
-from taxalm.reads.baselines import Learner, learn
-from taxalm.reads.embedding import embed, open_encoder
-from taxalm.reads.markers import cross_validate, load_marker
+from taxalm.reads.comparison.baselines import Learner, learn
+from taxalm.reads.comparison.markers import cross_validate, load_marker
+from taxalm.reads.metaberta.embedding import embed, open_encoder
 
 
 def main(encoder: str, name: str) -> None:

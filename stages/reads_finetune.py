@@ -9,9 +9,9 @@ from stages.common import Limit, param, run
 from stages.launch import checkpoint_folder, relaunch
 from taxalm.arrays import save_arrays
 from taxalm.files import atomic, write_json
-from taxalm.reads.encoder import load_encoder
-from taxalm.reads.finetuning import Views, finetune
-from taxalm.reads.markers import Split, cross_validate, load_marker
+from taxalm.reads.comparison.markers import Split, cross_validate, load_marker
+from taxalm.reads.metaberta.encoder import load_encoder
+from taxalm.reads.metaberta.finetuning import Views, finetune
 from taxalm.reads.taxa import taxon_codes
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.settings import Budget, Optimisation

@@ -5,8 +5,8 @@ from pathlib import Path
 from stages.common import param, run, write_report
 from taxalm.arrays import save_arrays
 from taxalm.files import atomic
-from taxalm.reads.corpus import draw_fragments, hold_out, spectra
-from taxalm.reads.design import Design, variant
+from taxalm.reads.metaberta.corpus import draw_fragments, hold_out, spectra
+from taxalm.reads.metaberta.design import Design, variant
 from taxalm.tokens.sequences import save_sequences
 
 

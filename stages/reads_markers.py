@@ -4,9 +4,9 @@ from pathlib import Path
 
 from stages.common import param, run, write_report
 from taxalm.files import atomic
-from taxalm.reads.markers import Protocol, build_marker, find_reference, save_marker
+from taxalm.profiles.taxonomy import Rank
+from taxalm.reads.comparison.markers import Protocol, build_marker, find_reference, save_marker
 from taxalm.reads.reference_file import read_reference
-from taxalm.taxonomy import Rank
 
 
 def main(name: str) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 from stages.common import Limit, param, run
 from stages.launch import checkpoint_folder, relaunch
 from taxalm.files import atomic, write_json
-from taxalm.reads.design import Design, variant
-from taxalm.reads.encoder import Encoder, save_encoder
-from taxalm.reads.masking import Masking, pretrain
+from taxalm.reads.metaberta.design import Design, variant
+from taxalm.reads.metaberta.encoder import Encoder, save_encoder
+from taxalm.reads.metaberta.masking import Masking, pretrain
 from taxalm.tokens.sequences import load_sequences
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.settings import Budget, Optimisation

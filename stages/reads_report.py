@@ -5,9 +5,9 @@ from typing import Any
 
 from stages.common import param, run
 from taxalm.files import atomic, write_json
-from taxalm.reads.design import Design
-from taxalm.reports.reads_page import reads_page
-from taxalm.reports.reads_study import Plan, load_study, summary
+from taxalm.reads.metaberta.design import Design
+from taxalm.reports.reads.page import reads_page
+from taxalm.reports.reads.results import Plan, load_study, summary
 
 
 def main(name: str) -> None:

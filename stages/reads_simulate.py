@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from stages.common import param, run
-from taxalm.reads.simulation import Simulation, write_simulation
+from taxalm.reads.comparison.simulation import Simulation, write_simulation
 
 
 def main(key: str) -> None:

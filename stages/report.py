@@ -5,9 +5,9 @@ from typing import Any
 
 from stages.common import param, run
 from taxalm.files import atomic, write_json
-from taxalm.reports.study import Init, Plan, load_study
-from taxalm.reports.study_metrics import grid, loss_curve, summary
-from taxalm.reports.study_page import study_page
+from taxalm.reports.study.metrics import grid, loss_curve, summary
+from taxalm.reports.study.page import study_page
+from taxalm.reports.study.results import Init, Plan, load_study
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from stages.common import param, run
-from taxalm.sources.demo import Simulation, simulate
+from taxalm.datasets.demo import Simulation, simulate
 
 
 def main(key: str) -> None:

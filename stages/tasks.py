@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from stages.common import param, run
-from taxalm.sources.catalogue import Selection
-from taxalm.tasks.biomes import biome_tasks
-from taxalm.tasks.build import write_tasks
-from taxalm.tasks.compass import compass_tasks
-from taxalm.tasks.local import local_tasks
-from taxalm.tasks.open_cohorts import open_tasks
+from taxalm.datasets.atlas.compass import compass_tasks
+from taxalm.datasets.biomes import biome_tasks
+from taxalm.datasets.build import write_tasks
+from taxalm.datasets.local.tasks import local_tasks
+from taxalm.datasets.open.catalogue import Selection
+from taxalm.datasets.open.tasks import open_tasks
 
 BENCHMARK = Path("data/split/benchmark.parquet")
 

@@ -8,7 +8,7 @@ from stages.common import run
 from taxalm.files import atomic, write_json
 from taxalm.profiles.parquet import iter_profiles
 from taxalm.profiles.partition import PARTS
-from taxalm.taxonomy import Rank
+from taxalm.profiles.taxonomy import Rank
 from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import load_encoding
 from taxalm.tokens.sequences import Sequences, save_sequences

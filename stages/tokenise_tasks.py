@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from stages.common import param, run
+from taxalm.evaluation.task import load_task_profiles
 from taxalm.files import atomic, write_json
-from taxalm.tasks.task import load_task_profiles
 from taxalm.tokens.coverage import measure_coverage
 from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import load_encoding

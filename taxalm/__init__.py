@@ -9,10 +9,10 @@ from typing import Any
 _HOMES = {
     "read": "formats.frames",
     "read_metadata": "formats.frames",
-    "load": "predictors.estimators",
-    "TaxaClassifier": "predictors.estimators",
-    "TaxaEmbedder": "predictors.estimators",
-    "TaxaRegressor": "predictors.estimators",
+    "load": "api.estimators",
+    "TaxaClassifier": "api.estimators",
+    "TaxaEmbedder": "api.estimators",
+    "TaxaRegressor": "api.estimators",
     "TaxalmError": "errors",
 }
 __all__ = list(_HOMES)

@@ -47,9 +47,9 @@ def pretrain(
     from taxalm.files import atomic, cache_folder, check_replaceable, write_json
     from taxalm.models.folder import FILES, save_model
     from taxalm.models.locate import open_model
-    from taxalm.predictors.own_corpus import pretrain_on
     from taxalm.profiles.quality import Thresholds
     from taxalm.training.checkpoint import Checkpoint
+    from taxalm.training.own_corpus import pretrain_on
     from taxalm.training.recipes import RECIPES
     from taxalm.training.settings import Budget
     from taxalm.training.step import join_processes
@@ -99,10 +99,10 @@ def embed(
     """Write one vector for each sample."""
     import pandas as pd
 
+    from taxalm.evaluation.labelled import column_of
     from taxalm.formats.writing import check_output, write_table
     from taxalm.models.locate import open_model
-    from taxalm.predictors.question import column_of
-    from taxalm.predictors.vectors import sample_vectors
+    from taxalm.models.vectors import sample_vectors
     from taxalm.profiles.table import SAMPLE
 
     check_output(output)
@@ -139,8 +139,8 @@ def generate(
     """Draw synthetic communities."""
     from taxalm.formats.frames import to_frame
     from taxalm.formats.writing import as_delimited, check_output, write_table
+    from taxalm.models import generate as synthesis
     from taxalm.models.locate import open_model
-    from taxalm.predictors import generate as synthesis
     from taxalm.profiles.parquet import write_profiles
 
     if output:
@@ -179,9 +179,9 @@ def benchmark(
     seed: Seed = 0,
 ) -> None:
     """Fine-tune and score a model on the eight tasks."""
-    from taxalm.evaluation.benchmark import find_tasks, run_benchmark
     from taxalm.formats.writing import check_output, write_table
     from taxalm.models.locate import open_model
+    from taxalm.training.benchmark import find_tasks, run_benchmark
     from taxalm.training.recipes import RECIPES
     from taxalm.training.settings import Budget
 

@@ -40,8 +40,8 @@ def fit(
 ) -> None:
     """Index a reference, and calibrate the confidence of each rank."""
     from taxalm.files import atomic, check_replaceable
-    from taxalm.reads.classifier import FILES, ReadClassifier
-    from taxalm.reads.design import SUBFOLDER
+    from taxalm.reads.classifier.model import FILES, ReadClassifier
+    from taxalm.reads.metaberta.design import SUBFOLDER
     from taxalm.reads.reference_file import read_reference
 
     if start and not encoder_steps:
@@ -53,7 +53,7 @@ def fit(
     with atomic(output) as draft:
         ReadClassifier.fit(known, seed).save(draft)
         if encoder_steps:
-            from taxalm.reads.own_encoder import train_encoder
+            from taxalm.reads.metaberta.own_encoder import train_encoder
 
             train_encoder(draft / SUBFOLDER, known, start, encoder_steps, seed)
     note(f"Wrote {output}.")
@@ -68,8 +68,8 @@ def classify(
 
     from taxalm.formats.fastx import read_records
     from taxalm.formats.streaming import check_streamable, write_parts
-    from taxalm.reads.classifier import UNASSIGNED, ReadClassifier
-    from taxalm.reads.tables import LINEAGE, chunks, classified, tally
+    from taxalm.reads.classifier.model import UNASSIGNED, ReadClassifier
+    from taxalm.reads.classifier.tables import LINEAGE, chunks, classified, tally
 
     check_streamable(output)
     spare_inputs(output, [reads])
@@ -99,9 +99,9 @@ def profile(
 ) -> None:
     """Count each sample's reads by lineage, as a table for `taxalm embed`, `fit` and `predict`."""
     from taxalm.formats.writing import check_output, write_table
-    from taxalm.reads import tables
-    from taxalm.reads.classifier import ReadClassifier
-    from taxalm.reads.samples import group_samples
+    from taxalm.reads.classifier import tables
+    from taxalm.reads.classifier.model import ReadClassifier
+    from taxalm.reads.classifier.samples import group_samples
 
     if output.suffix.lower() == ".parquet":
         raise TaxalmError(f"Write .tsv instead of {output}; `taxalm convert` makes Parquet of it.")
@@ -126,9 +126,9 @@ def embed(
 
     from taxalm.formats.fastx import Record, read_records
     from taxalm.formats.streaming import check_streamable, write_parts
+    from taxalm.reads.classifier.tables import READ, chunks
     from taxalm.reads.dna import encode
-    from taxalm.reads.embedding import embed_either_strand, open_encoder
-    from taxalm.reads.tables import READ, chunks
+    from taxalm.reads.metaberta.embedding import embed_either_strand, open_encoder
 
     check_streamable(output)
     spare_inputs(output, [reads])

@@ -58,15 +58,15 @@ def fit(
     seed: Seed = 0,
 ) -> None:
     """Cross-validate beside a random forest, then fit on all samples."""
+    from taxalm.evaluation.labelled import ask, given_folds
     from taxalm.files import atomic, check_replaceable, write_json
     from taxalm.formats.writing import write_table
     from taxalm.models.locate import open_model
     from taxalm.predictors.cross_validation import cross_validate
     from taxalm.predictors.fitting import Learner
-    from taxalm.predictors.question import ask, given_folds
     from taxalm.predictors.storage import FILES, save_predictor
-    from taxalm.reports.fit_report import write_fit_report
-    from taxalm.reports.fit_summary import describe_fit
+    from taxalm.reports.fit.page import write_fit_report
+    from taxalm.reports.fit.summary import describe_fit
 
     spare_inputs(output, [*tables, taxonomy, metadata, model, names_dmp])
     check_replaceable(output, [*FILES, *_VALIDATION])
@@ -149,8 +149,8 @@ def _predict(
     metadata: Path | None,
     confidence: float | None = None,
 ) -> "tuple[Predictor, Profiles, pd.Series | None, pd.DataFrame]":
+    from taxalm.evaluation.labelled import column_of
     from taxalm.predictors.predictor import WITHHELD, flag_notes
-    from taxalm.predictors.question import column_of
     from taxalm.predictors.storage import load_predictor
 
     predictor, profiles = load_predictor(model), read_samples(tables, taxonomy, metadata)

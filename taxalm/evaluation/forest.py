@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from taxalm.tasks.task import Kind
+from taxalm.evaluation.task import Kind
 
 BLOCK = 25  # trees in memory at once
 SPARSE_BELOW = 0.05  # sparser features than this are split as fast without being made dense

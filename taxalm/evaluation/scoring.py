@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 from taxalm.errors import TaxalmError
 from taxalm.evaluation import metrics
 from taxalm.evaluation.bootstrap import Estimate, average, bootstrap
-from taxalm.tasks.predictions import Predictions
-from taxalm.tasks.task import GROUP, Task
+from taxalm.evaluation.predictions import Predictions
+from taxalm.evaluation.task import GROUP, Task
 
 FEW_GROUPS = 10  # below this, a bootstrap interval is too narrow to rely on
 METRICS = ("macro_f1", "balanced_accuracy", "roc_auc", "pr_auc", "r2", "r2_clamped")

@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.profiles.table import SAMPLE, UNCLASSIFIED, Profiles, entry_rows, sum_columns
-from taxalm.taxonomy import is_unranked_eukaryote, parse_lineage, spell
+from taxalm.profiles.taxonomy import is_unranked_eukaryote, parse_lineage, spell
 
 log = logging.getLogger(__name__)
 
@@ -84,14 +84,6 @@ def check_values(
     raise TaxalmError(
         f"{source}: sample {sample!r} has a {fault} value, {value:g}, for {feature!r}. {remedy}"
     )
-
-
-def examples(names: Sequence[str], shown: int = 3) -> str:
-    """``'a', 'b', 'c' and 4 more``, for messages."""
-    listed = ", ".join(
-        repr(name if len(name) <= 80 else name[:77] + "...") for name in names[:shown]
-    )
-    return f"{listed} and {len(names) - shown:,} more" if len(names) > shown else listed
 
 
 def _respell(lineages: Sequence[str], source: str | Path) -> list[str | None]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from taxalm.profiles.table import entry_rows, keep_entries
-from taxalm.taxonomy import levels, parse_lineage, spell
+from taxalm.profiles.taxonomy import levels, parse_lineage, spell
 
 _MGNIFY = ("sk__", "Root;k__")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.formats import metadata
-from taxalm.formats.counts import examples, from_counts
+from taxalm.formats.counts import from_counts
 from taxalm.formats.read import read_tables
 from taxalm.profiles.table import SAMPLE, Profiles
 

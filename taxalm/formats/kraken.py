@@ -16,7 +16,7 @@ from taxalm.formats.lineages import ranked
 from taxalm.formats.numbers import is_number
 from taxalm.formats.sheet import Sheet
 from taxalm.formats.table import Table, read_cells
-from taxalm.taxonomy import is_kingdom
+from taxalm.profiles.taxonomy import is_kingdom
 
 _RANK_CODE = re.compile(r"[URDKPCOFGS]\d*|-")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from taxalm.formats.numbers import is_number
 from taxalm.formats.sheet import Sheet, key_of
-from taxalm.taxonomy import RANKS, is_kingdom, name_of
+from taxalm.profiles.taxonomy import RANKS, is_kingdom, name_of
 
 _PREFIX_OF_RANK = {"domain": "d", "superkingdom": "d"} | {rank: rank[0] for rank in RANKS}
 _LINEAGE_KEYS = ("taxonomy", "consensuslineage", "lineage", "taxon", "taxa", "cladename")

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.files import intact
 from taxalm.formats.content import load, parquet_schema
-from taxalm.formats.counts import check_ids, examples
+from taxalm.formats.counts import check_ids
 from taxalm.formats.numbers import parse_numbers
 from taxalm.formats.sheet import MISSING, key_of, open_sheet
 from taxalm.formats.writing import unescape

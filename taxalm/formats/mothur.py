@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.formats.content import sample_name
-from taxalm.formats.counts import examples
 from taxalm.formats.sheet import Sheet
 from taxalm.formats.table import Table, read_cells
 

@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.files import intact
 from taxalm.formats.content import Content
-from taxalm.formats.counts import examples
 from taxalm.formats.lineages import join_columns, mostly_lineages, name_taxa, prefix_of
 from taxalm.formats.table import Table
 

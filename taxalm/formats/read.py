@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.formats import atlas, kraken, mothur
 from taxalm.formats.biom import read_biom
 from taxalm.formats.content import load
-from taxalm.formats.counts import check_values, examples, from_counts
+from taxalm.formats.counts import check_values, from_counts
 from taxalm.formats.metadata import tidy
 from taxalm.formats.phyloseq import read_phyloseq
 from taxalm.formats.sheet import open_sheet

@@ -17,10 +17,9 @@ from typing import Any, NamedTuple
 
 import charset_normalizer
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.files import intact
 from taxalm.formats.content import Content
-from taxalm.formats.counts import examples
 
 log = logging.getLogger(__name__)
 

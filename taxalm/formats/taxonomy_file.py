@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.formats.content import load
-from taxalm.formats.counts import examples
 from taxalm.formats.lineages import is_lineage, join_columns, lineage_columns
 from taxalm.formats.phyloseq import read_r_taxonomy
 from taxalm.formats.sheet import open_sheet
-from taxalm.taxonomy import name_of
+from taxalm.profiles.taxonomy import name_of
 
 
 def read_taxonomy(path: Path) -> dict[str, str]:

@@ -8,9 +8,8 @@ from collections.abc import Container, Sequence
 
 import pandas as pd
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
 from taxalm.formats.content import sample_name
-from taxalm.formats.counts import examples
 from taxalm.formats.cumulative import count_once
 from taxalm.formats.lineages import (
     holds_numbers,
@@ -25,7 +24,7 @@ from taxalm.formats.metadata import SAMPLE_KEYS
 from taxalm.formats.numbers import is_number
 from taxalm.formats.sheet import MISSING, Sheet, key_of
 from taxalm.formats.table import Table, read_cells
-from taxalm.taxonomy import name_of
+from taxalm.profiles.taxonomy import name_of
 
 _TOTAL = re.compile(r"(grand|row|col|column)?(totals?|sums?)(reads|counts?|abundance)?")
 _ANNOTATION = re.compile(

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from taxalm.models.architecture import Architecture
 from taxalm.models.backbone import Backbone, Block
 from taxalm.models.layout import Batch
-from taxalm.taxonomy import RANKS, ranked_names
+from taxalm.profiles.taxonomy import RANKS, ranked_names
 
 _DECADES = 4  # abundances below 10 ** -_DECADES fade to nothing
 _KNOTS = 8  # of the piecewise-linear functions of log abundance

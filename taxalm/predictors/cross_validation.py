@@ -8,13 +8,12 @@ import pandas as pd
 from scipy import sparse
 from tqdm import tqdm
 
-from taxalm.errors import TaxalmError
+from taxalm.errors import TaxalmError, examples
+from taxalm.evaluation.folds import make_folds
 from taxalm.evaluation.forest import paper_forest
-from taxalm.formats.counts import examples
+from taxalm.evaluation.labelled import Question
 from taxalm.predictors.fitting import Learner
-from taxalm.predictors.folds import make_folds
 from taxalm.predictors.predictor import Predictor
-from taxalm.predictors.question import Question
 from taxalm.profiles.table import SAMPLE, Profiles
 from taxalm.tokens.taxa import token_table
 

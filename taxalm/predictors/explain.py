@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from taxalm.predictors.predictor import Head, Predictor
 from taxalm.profiles.table import SAMPLE, Profiles, keep_entries
-from taxalm.taxonomy import token_of
+from taxalm.profiles.taxonomy import token_of
 from taxalm.tokens.taxa import token_table
 
 _ENOUGH_TO_SCREEN = 20  # samples; in a smaller table every taxon is tried

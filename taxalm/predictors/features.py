@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from taxalm.profiles.table import Profiles
-from taxalm.taxonomy import RANKS, Rank, ranked_names
+from taxalm.profiles.taxonomy import RANKS, Rank, ranked_names
 from taxalm.tokens.taxa import token_table
 
 DETECTION = 1e-4  # abundances well below this count as absent

@@ -6,17 +6,16 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from taxalm.errors import TaxalmError
-from taxalm.formats.counts import examples
+from taxalm.errors import TaxalmError, examples
+from taxalm.evaluation.folds import make_folds
+from taxalm.evaluation.labelled import FEWEST_SAMPLES, Question
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
 from taxalm.predictors.features import choose_features, log_abundances, names_present
-from taxalm.predictors.folds import make_folds
 from taxalm.predictors.members import SHARES, fit_head
 from taxalm.predictors.novelty import learn_familiarity
 from taxalm.predictors.predictor import LANGUAGE_MODEL, Head, Inputs, Method, Predictor
-from taxalm.predictors.question import FEWEST_SAMPLES, Question
 from taxalm.predictors.tuning import tune
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.coverage import measure_coverage

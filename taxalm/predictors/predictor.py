@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from taxalm.formats.counts import examples
+from taxalm.errors import examples
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
@@ -17,7 +17,7 @@ from taxalm.predictors.novelty import Familiarity
 from taxalm.predictors.trees import Trees
 from taxalm.profiles.quality import above_floor
 from taxalm.profiles.table import SAMPLE, Profiles, sum_columns
-from taxalm.taxonomy import token_of
+from taxalm.profiles.taxonomy import token_of
 from taxalm.tokens.coverage import known_lineages
 from taxalm.tokens.encode import encode
 from taxalm.tokens.matching import rename_taxa

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from taxalm.evaluation.labelled import Question
+from taxalm.evaluation.task import COMMUNITY, SPLIT, Task
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
@@ -13,9 +15,7 @@ from taxalm.models.lora import low_rank
 from taxalm.predictors.blend import fit_blend
 from taxalm.predictors.linear import Linear
 from taxalm.predictors.predictor import LANGUAGE_MODEL, Head
-from taxalm.predictors.question import Question
 from taxalm.profiles.table import Profiles
-from taxalm.tasks.task import COMMUNITY, SPLIT, Task
 from taxalm.tokens.encode import encode
 from taxalm.training.finetuning import Tuned, finetune
 from taxalm.training.recipes import RECIPES

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from taxalm.taxonomy import Lineage
+from taxalm.profiles.taxonomy import Lineage
 from taxalm.tokens.sequences import Sequences
 
 

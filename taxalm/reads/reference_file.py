@@ -7,14 +7,19 @@ A header may hold the lineage after the id (SILVA, GTDB, Greengenes), after a la
 import re
 from pathlib import Path
 
-from taxalm.errors import TaxalmError
-from taxalm.formats.counts import examples
+from taxalm.errors import TaxalmError, examples
 from taxalm.formats.fastx import Record, read_records
 from taxalm.formats.lineages import is_lineage
 from taxalm.formats.taxonomy_file import read_taxonomy
+from taxalm.profiles.taxonomy import (
+    Lineage,
+    is_kingdom,
+    is_unranked_eukaryote,
+    levels,
+    parse_lineage,
+)
 from taxalm.reads.dna import encode
 from taxalm.reads.reference import Reference
-from taxalm.taxonomy import Lineage, is_kingdom, is_unranked_eukaryote, levels, parse_lineage
 
 MAX_BASES = 1_000_000_000
 MAX_LENGTH = 20_000  # a whole ribosomal operon is under half of this

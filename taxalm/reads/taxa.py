@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from taxalm.taxonomy import RANKS, Lineage
+from taxalm.profiles.taxonomy import RANKS, Lineage
 
 
 def taxon_codes(lineages: Sequence[Lineage]) -> np.ndarray:

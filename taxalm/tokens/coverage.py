@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from taxalm.profiles.table import Profiles, entry_rows, sum_columns
-from taxalm.taxonomy import token_of
+from taxalm.profiles.taxonomy import token_of
 from taxalm.tokens.encoding import Encoding
 from taxalm.tokens.matching import Matcher
 from taxalm.tokens.schemes import native_names, visible

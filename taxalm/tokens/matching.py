@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from taxalm.taxonomy import RANKS, ranked_names
+from taxalm.profiles.taxonomy import RANKS, ranked_names
 from taxalm.tokens.encoding import Encoding
 from taxalm.tokens.synonyms import packaged_synonyms
 

@@ -17,7 +17,7 @@ from scipy import sparse
 
 from taxalm.profiles.quality import above_floor
 from taxalm.profiles.table import Profiles, entry_rows, sum_columns
-from taxalm.taxonomy import RANKS, Rank, token_of
+from taxalm.profiles.taxonomy import RANKS, Rank, token_of
 from taxalm.tokens.encoding import Encoding
 from taxalm.tokens.matching import Matcher
 

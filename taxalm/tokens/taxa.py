@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from taxalm.profiles.table import Profiles, sum_columns
-from taxalm.taxonomy import Rank, token_of
+from taxalm.profiles.taxonomy import Rank, token_of
 
 
 def token_table(profiles: Profiles, rank: Rank) -> tuple[sparse.csr_array, list[str]]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from taxalm.errors import TaxalmError
 from taxalm.profiles.table import Profiles
-from taxalm.taxonomy import Rank, ranked_names, token_of
+from taxalm.profiles.taxonomy import Rank, ranked_names, token_of
 from taxalm.tokens.encoding import SPECIAL_TOKENS, Encoding
 from taxalm.tokens.taxa import token_table
 

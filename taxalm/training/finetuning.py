@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.predictions import Predictions
+from taxalm.evaluation.task import COMMUNITY, Kind, Task
 from taxalm.models.backbone import Backbone
 from taxalm.models.embedding import embed
-from taxalm.tasks.predictions import Predictions
-from taxalm.tasks.task import COMMUNITY, Kind, Task
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.labels import LabelledBatch, LabelledExamples, Labels

@@ -221,7 +221,7 @@ def test_an_output_folder_never_loses_other_files_or_half_of_itself(study, taxal
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("taxalm.reports.fit_report.write_fit_report", full_disk)
+    monkeypatch.setattr("taxalm.reports.fit.page.write_fit_report", full_disk)
     assert "No space left" in taxalm(f"{FIT} --target level --method probe", fails=True)
     assert {path: path.read_bytes() for path in Path("model").rglob("*.*")} == before
 

@@ -1,7 +1,7 @@
 import pytest
 
 from taxalm.profiles.table import sum_columns
-from taxalm.taxonomy import token_of
+from taxalm.profiles.taxonomy import token_of
 
 
 @pytest.fixture

@@ -54,12 +54,15 @@ def test_only_stages_that_hold_a_network_import_torch(stage):
 @pytest.mark.parametrize(
     ("stage", "unrelated"),
     [
-        ("download", ["taxalm/taxonomy.py", "taxalm/formats/read.py"]),
+        ("download", ["taxalm/profiles/taxonomy.py", "taxalm/formats/read.py"]),
         ("pretrain", ["taxalm/reports/figures.py", "taxalm/training/finetuning.py"]),
         ("finetune", ["taxalm/evaluation/metrics.py"]),
-        ("reads_download", ["taxalm/taxonomy.py", "taxalm/formats/fastx.py"]),
-        ("reads_pretrain", ["taxalm/reads/classifier.py", "taxalm/reads/finetuning.py"]),
-        ("reads_finetune", ["taxalm/reads/classifier.py", "taxalm/formats/sheet.py"]),
+        ("reads_download", ["taxalm/profiles/taxonomy.py", "taxalm/formats/fastx.py"]),
+        (
+            "reads_pretrain",
+            ["taxalm/reads/classifier/model.py", "taxalm/reads/metaberta/finetuning.py"],
+        ),
+        ("reads_finetune", ["taxalm/reads/classifier/model.py", "taxalm/formats/sheet.py"]),
     ],
 )
 def test_costly_stages_do_not_depend_on_cheap_code(stage, unrelated):

@@ -10,11 +10,11 @@ from sklearn.metrics import f1_score
 
 from taxalm.formats.frames import from_frame
 from taxalm.models.folder import load_model
+from taxalm.models.generate import reconstruct
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.models.lora import RANK, low_rank
 from taxalm.predictors.blend import fit_blend
 from taxalm.predictors.features import choose_features, log_abundances
-from taxalm.predictors.generate import reconstruct
 from taxalm.predictors.novelty import learn_familiarity
 from taxalm.predictors.trees import fit_trees
 from taxalm.sources.simulator import planted_cohort

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from taxalm.reads import calibration
-from taxalm.reads.classifier import ReadClassifier
-from taxalm.reads.simulation import simulate_marker
+from taxalm.reads.classifier import calibration
+from taxalm.reads.classifier.model import ReadClassifier
+from taxalm.reads.comparison.simulation import simulate_marker
 from tests.cli.conftest import taxalm  # noqa: F401
 
 

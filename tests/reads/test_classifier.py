@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from taxalm.errors import TaxalmError
-from taxalm.reads.classifier import UNASSIGNED, ReadClassifier
+from taxalm.profiles.taxonomy import parse_lineage, spell
+from taxalm.reads.classifier.index import Index, K, words_of
+from taxalm.reads.classifier.model import UNASSIGNED, ReadClassifier
+from taxalm.reads.classifier.voting import vote
 from taxalm.reads.dna import cut, decode, encode, random_dna, reverse_complement
-from taxalm.reads.index import Index, K, words_of
 from taxalm.reads.reference import Reference
 from taxalm.reads.reference_file import read_reference
 from taxalm.reads.taxa import taxon_codes
-from taxalm.reads.voting import vote
-from taxalm.taxonomy import parse_lineage, spell
 
 
 def reads_of(gene, rows, length=250):

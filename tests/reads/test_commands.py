@@ -9,10 +9,10 @@ import pytest
 
 from taxalm.formats.read import read_tables
 from taxalm.profiles.table import UNCLASSIFIED
-from taxalm.reads import tables
+from taxalm.profiles.taxonomy import spell
+from taxalm.reads.classifier import tables
+from taxalm.reads.comparison.simulation import write_fasta
 from taxalm.reads.dna import decode, encode, random_dna, reverse_complement
-from taxalm.reads.simulation import write_fasta
-from taxalm.taxonomy import spell
 from tests.conftest import ROOT
 
 

@@ -5,12 +5,18 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from taxalm.errors import TaxalmError
-from taxalm.reads.baselines import forest_votes, neighbour_votes, word_likelihoods
+from taxalm.reads.comparison.baselines import forest_votes, neighbour_votes, word_likelihoods
+from taxalm.reads.comparison.markers import (
+    UNTESTED,
+    Protocol,
+    build_marker,
+    cross_validate,
+    split_of,
+)
+from taxalm.reads.comparison.methods import baseline
 from taxalm.reads.dna import decode, encode
-from taxalm.reads.markers import UNTESTED, Protocol, build_marker, cross_validate, split_of
-from taxalm.reads.methods import baseline
 from taxalm.reads.taxa import elect
-from taxalm.reports.reads_study import score_ranks
+from taxalm.reports.reads.results import score_ranks
 
 
 @pytest.fixture(scope="module")

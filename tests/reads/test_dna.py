@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from taxalm.reads import dna
-from taxalm.reads.corpus import draw_fragments, hold_out, spectra
-from taxalm.reads.simulation import write_fasta
+from taxalm.reads.comparison.simulation import write_fasta
+from taxalm.reads.metaberta.corpus import draw_fragments, hold_out, spectra
 
 
 def rows(sequences):

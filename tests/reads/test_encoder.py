@@ -8,14 +8,14 @@ import torch
 import yaml
 
 from taxalm.errors import TaxalmError
-from taxalm.reads import own_encoder
-from taxalm.reads.design import Design, variant
 from taxalm.reads.dna import cut, encode, kmers, random_dna, reverse_complement, tiles
-from taxalm.reads.dnabert import Dnabert
-from taxalm.reads.embedding import embed, embed_either_strand, open_encoder
-from taxalm.reads.encoder import Batch, Encoder, save_encoder
-from taxalm.reads.finetuning import Taxonomic, Views, Windows, finetune
-from taxalm.reads.masking import Fragments, Masking, pretrain
+from taxalm.reads.metaberta import own_encoder
+from taxalm.reads.metaberta.design import Design, variant
+from taxalm.reads.metaberta.dnabert import Dnabert
+from taxalm.reads.metaberta.embedding import embed, embed_either_strand, open_encoder
+from taxalm.reads.metaberta.encoder import Batch, Encoder, save_encoder
+from taxalm.reads.metaberta.finetuning import Taxonomic, Views, Windows, finetune
+from taxalm.reads.metaberta.masking import Fragments, Masking, pretrain
 from taxalm.reads.taxa import taxon_codes
 from taxalm.training.settings import Budget
 from tests.conftest import ROOT

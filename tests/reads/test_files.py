@@ -10,8 +10,8 @@ import pytest
 
 from taxalm.errors import TaxalmError
 from taxalm.formats.fastx import read_records
+from taxalm.reads.classifier.samples import group_samples
 from taxalm.reads.reference_file import read_reference
-from taxalm.reads.samples import group_samples
 
 FASTA = b">one first\nACGTRN\n>two\nTTGA\n"
 FASTQ = b"@one first\nACGTRN\n+\n@IIIII\n@two\nTTGA\n+\nIIII\n"

@@ -9,13 +9,13 @@ import pytest
 import yaml
 
 from stages import reads_download
+from taxalm.datasets import refseq
 from taxalm.errors import TaxalmError
-from taxalm.reads.markers import find_reference
+from taxalm.reads.comparison.markers import find_reference
 from taxalm.reads.reference_file import read_reference
-from taxalm.sources import refseq
 from taxalm.sources.web import Connection
+from tests.datasets.servers import Reply, Site, serve
 from tests.reads.test_stages import composed
-from tests.sources.servers import Reply, Site, serve
 
 QUICK = Connection(concurrency=1, retries=1, backoff=0, timeout=5)
 TAXDUMP = "/pub/taxonomy/new_taxdump/new_taxdump.tar.gz"

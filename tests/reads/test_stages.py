@@ -48,7 +48,7 @@ def jobs(reads):
 
 
 def test_the_stages_run_from_simulation_to_the_report(monkeypatch):
-    monkeypatch.setattr("taxalm.reads.markers.MAPPED", 60)
+    monkeypatch.setattr("taxalm.reads.comparison.markers.MAPPED", 60)
     params = composed(*MINIATURE)
     del params["reads"]["markers"]["its"], params["reads"]["markers"]["28s"]
     Path("params.yaml").write_text(yaml.safe_dump(params))

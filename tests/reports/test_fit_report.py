@@ -9,7 +9,7 @@ import pytest
 from scipy.special import softmax
 
 from taxalm.evaluation.scoring import score_target
-from taxalm.reports.fit_report import FitReport, OutOfFold, verdict, write_fit_report
+from taxalm.reports.fit.page import FitReport, OutOfFold, verdict, write_fit_report
 
 ROWS = 240
 

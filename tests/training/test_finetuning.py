@@ -5,9 +5,9 @@ import torch
 from sklearn.linear_model import Ridge
 from torch.nn import functional
 
+from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Task
 from taxalm.models.embedding import embed
 from taxalm.models.gpt2 import new_gpt2
-from taxalm.tasks.task import COMMUNITY, GROUP, SPLIT, Task
 from taxalm.training.finetuning import Supervised, finetune, predict_test_rows
 from taxalm.training.labels import LabelledExamples, Labels
 from taxalm.training.ridge import ridge_by_level

@@ -1,0 +1,125 @@
+"""From labelled samples to saved tasks, counting whatever is left out on the way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from taxalm.errors import TaxalmError
+from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Kind, Task, save_task
+from taxalm.files import atomic, write_json
+from taxalm.profiles.groups import split_groups
+from taxalm.profiles.table import SAMPLE, Profiles
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A task before its rows are checked and split.
+
+    ``labels`` (a column a target), ``groups``, ``covariate`` and ``splits`` share an index: each
+    row's position in ``profiles``, which repeats where rows share a community.
+    """
+
+    profiles: Profiles
+    labels: pd.DataFrame
+    groups: pd.Series
+    kind: Kind = "classification"
+    covariate: pd.Series | None = None
+    splits: pd.Series | None = None
+    holdout: float = 0.1  # the share of validation rows, and of test rows
+    notes: Sequence[str] = ()
+
+
+Builders = dict[str, Callable[[], Draft]]
+
+
+def write_tasks(
+    folder: Path, data: str, names: Sequence[str], builders: Builders, seed: int
+) -> list[str]:
+    """Save each named task of the profile ``data``, beside ``report.json``; return the notes."""
+    for name in names:
+        if name not in builders:
+            raise TaxalmError(
+                f"`tasks` lists {name!r}, and these data offer {', '.join(builders)}. Choose "
+                "among those."
+            )
+    notes = []
+    with atomic(folder) as output:
+        for name in names:
+            try:
+                task, profiles, remarks = finish(name, builders[name](), seed)
+            except TaxalmError as error:
+                raise TaxalmError(f"Task {name!r}: {error}") from error
+            save_task(output / name, task, profiles)
+            notes += [f"{name}: {remark}" for remark in remarks]
+        write_json(output / "report.json", {"data": data, "notes": notes})
+    return notes
+
+
+def finish(name: str, draft: Draft, seed: int) -> tuple[Task, Profiles, list[str]]:
+    """The task, the communities that it uses, and notes on what it leaves out."""
+    notes = list(draft.notes)
+    targets = list(draft.labels)
+    rows = draft.labels.astype("str" if draft.kind == "classification" else "float64")
+    rows = rows.assign(**{COMMUNITY: rows.index, GROUP: draft.groups.astype("str")})
+    unusable = {"no label": draft.labels.isna().all(axis=1).to_numpy()}
+    covariate = None
+    if draft.covariate is not None:
+        covariate = str(draft.covariate.name)
+        rows[covariate] = draft.covariate.astype("str")
+        unusable[f"no {covariate!r}"] = draft.covariate.isna().to_numpy()
+    if draft.splits is not None:
+        rows[SPLIT] = draft.splits
+        unusable["no split"] = draft.splits.isna().to_numpy()
+
+    keep = np.ones(len(rows), dtype=bool)
+    for reason, faulty in unusable.items():
+        if count := (keep & faulty).sum():
+            notes.append(f"{count:,} of {len(rows):,} rows have {reason} and are left out.")
+        keep &= ~faulty
+    rows = rows[keep].reset_index(drop=True)
+    if rows.empty:
+        raise TaxalmError(
+            f"no sample has a value for {', '.join(targets)}. Supply the labels, or leave the task "
+            "out of `tasks`."
+        )
+    if draft.splits is None:
+        shares = {"train": 1 - 2 * draft.holdout, "validation": draft.holdout}
+        strata = rows.groupby(targets, dropna=False).ngroup()
+        rows[SPLIT] = split_groups(
+            rows[GROUP].rename(draft.groups.name),
+            shares | {"test": draft.holdout},
+            seed,
+            strata if draft.kind == "classification" else None,
+        )
+    used, rows[COMMUNITY] = np.unique(rows[COMMUNITY], return_inverse=True)
+    profiles = draft.profiles.take(used)
+    task = Task(name, draft.kind, tuple(targets), rows, covariate)
+    notes += _gaps(task, profiles)
+    return task, profiles.with_metadata(profiles.metadata[[SAMPLE]]), notes
+
+
+def stack(wide: pd.DataFrame, target: str, covariate: str) -> pd.DataFrame:
+    """One row per sample and column, on the samples' index."""
+    long = wide.melt(var_name=covariate, value_name=target, ignore_index=False)
+    return long.sort_index(kind="stable")
+
+
+def _gaps(task: Task, profiles: Profiles) -> list[str]:
+    """What stays in the task although it is incomplete."""
+    notes = []
+    for target in task.targets:
+        labelled = task.rows[target].notna().to_numpy()
+        if masked := (~labelled).sum():
+            notes.append(
+                f"{target} is missing, and masked, in {masked:,} of {len(labelled):,} rows."
+            )
+        if task.kind == "classification" and (
+            unseen := (labelled & (task.codes(target) < 0)).sum()
+        ):
+            notes.append(f"{unseen:,} held-out rows have a {target} that no training row has.")
+    if empty := (np.diff(profiles.abundances.indptr) == 0).sum():
+        notes.append(f"{empty:,} samples hold no classified taxon; they are kept.")
+    return notes

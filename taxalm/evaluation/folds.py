@@ -1,0 +1,39 @@
+"""Cross-validation folds that keep groups whole and spread the labels evenly."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedGroupKFold
+
+from taxalm.errors import TaxalmError
+from taxalm.evaluation.labelled import Question
+
+
+def strata(question: Question, folds: int) -> np.ndarray:
+    """(samples,) the class, or the quartile, of the target with the most labels."""
+    column = question.labels[question.labels.count().idxmax()]
+    if question.kind == "regression":
+        column = np.ceil(column.rank(pct=True) * np.clip(len(column) // (2 * folds), 1, 4))
+    return pd.factorize(column, sort=True)[0] + 1
+
+
+def make_folds(question: Question, folds: int, seed: int) -> np.ndarray:
+    """(samples,) fold numbers. There are fewer folds than asked for if there are fewer groups."""
+    groups = question.groups.to_numpy()
+    folds = min(folds, len(np.unique(groups)))
+    if folds < 2:
+        raise TaxalmError(
+            f"All training samples share one {question.groups.name!r}, so none can be held out. "
+            "Cross-validation needs three groups or more: group by a finer column."
+        )
+    labels = strata(question, folds)
+    if np.bincount(labels).max() < folds:
+        labels[:] = 0
+    fold_of = np.empty(len(groups), dtype=int)
+    splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")  # the report says so
+        for fold, (_, held_out) in enumerate(splitter.split(labels, labels, groups)):
+            fold_of[held_out] = fold
+    return fold_of

@@ -1,0 +1,65 @@
+"""DNABERT (Ji et al. 2021) as an embedder, through its own vocabulary and none of its code."""
+
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from taxalm.errors import TaxalmError
+from taxalm.files import atomic
+from taxalm.reads.dna import kmers
+from taxalm.reads.metaberta.encoder import Batch
+from taxalm.tokens.sequences import Sequences
+
+VOCABULARY = "vocab.txt"
+
+
+@dataclass(frozen=True)
+class Published:
+    source: str  # a Hub id or a folder
+    revision: str = "main"
+
+
+class Dnabert(nn.Module):
+    def __init__(self, source: str, revision: str = "main") -> None:
+        from transformers import BertModel  # slow to import, and seldom needed
+        from transformers.utils import cached_file
+
+        super().__init__()
+        try:
+            path = Path(cached_file(source, VOCABULARY, revision=revision) or VOCABULARY)
+            loaded: Any = BertModel.from_pretrained(
+                source, revision=revision, add_pooling_layer=False, output_loading_info=True
+            )
+        except OSError as error:
+            raise TaxalmError(
+                f"Could not load DNABERT from {source} ({str(error).splitlines()[0]}). Check the "
+                "connection, or give a folder with a copy."
+            ) from error
+        self.bert, found = loaded
+        self.words = path.read_text().split()
+        self.k, self.width = len(self.words[-1]), self.bert.config.hidden_size
+        self.window = self.bert.config.max_position_embeddings - 2 + self.k - 1
+        numbers = {word: number for number, word in enumerate(self.words)}
+        ours = [*map("".join, product("ACGT", repeat=min(self.k, 6))), "[UNK]", "[CLS]", "[SEP]"]
+        if lacking := [*found["missing_keys"], *(word for word in ours if word not in numbers)]:
+            raise TaxalmError(f"{source} lacks {lacking[0]!r}. Give a DNABERT of 3- to 6-mers.")
+        self._ids = np.array([numbers[word] for word in ours])
+
+    def pool(self, dna: Sequences, device: torch.device) -> Tensor:
+        """The mean of the last layer but one, as for our encoder."""
+        tokens = kmers(dna, self.k)
+        first, last = self._ids[-2:]
+        framed = [[first, *self._ids[tokens[row]], last] for row in range(len(tokens))]
+        batch = Batch.of(Sequences.from_lists(framed), device)
+        states = self.bert(batch.ids, attention_mask=batch.real, output_hidden_states=True)
+        return batch.mean(states.hidden_states[-2])
+
+    def save(self, folder: Path) -> None:
+        with atomic(folder) as draft:
+            self.bert.save_pretrained(draft)
+            (draft / VOCABULARY).write_text("\n".join(self.words) + "\n")

@@ -1,0 +1,52 @@
+"""One vector for each sequence, from our encoder or from DNABERT."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from taxalm.errors import TaxalmError
+from taxalm.models.hardware import autocast, best_device, pieces
+from taxalm.reads.dna import UNKNOWN, cover, cut, reverse_complement
+from taxalm.reads.metaberta import dnabert
+from taxalm.reads.metaberta.design import SUBFOLDER
+from taxalm.reads.metaberta.dnabert import Dnabert
+from taxalm.reads.metaberta.encoder import FILES, Encoder, load_encoder
+from taxalm.reads.taxa import membership
+from taxalm.tokens.sequences import Sequences
+
+
+def open_encoder(folder: Path) -> Encoder | Dnabert:
+    for candidate in (folder, folder / SUBFOLDER):
+        if (candidate / FILES[0]).exists():
+            return load_encoder(candidate)
+    if (folder / dnabert.VOCABULARY).exists():
+        return Dnabert(str(folder))
+    raise TaxalmError(
+        f"{folder} holds no encoder. Add --encoder-steps 2000 to `taxalm reads fit`, or give one "
+        "of the pipeline's, such as models/reads/base."
+    )
+
+
+@torch.no_grad()
+def embed(encoder: Encoder | Dnabert, dna: Sequences) -> np.ndarray:
+    """(sequences, width) means over each one's windows; NaN for one with under k known bases."""
+    if not len(dna):
+        return np.zeros((0, encoder.width), np.float32)
+    device = best_device()
+    encoder.to(device)
+    sources, starts, lengths = cover(dna, encoder.window, encoder.window)
+    windows = cut(dna, sources, starts, lengths)
+    readable = np.flatnonzero(windows.keep(windows.ids != UNKNOWN).lengths >= encoder.k)
+    order = readable[np.argsort(windows.lengths[readable], kind="stable")]  # for little padding
+    vectors = np.zeros((len(windows), encoder.width), np.float32)
+    with autocast(device, training=False):
+        for piece in pieces(windows.lengths[order], device) if len(order) else []:
+            pooled = encoder.pool(windows.take(order[piece]), device)
+            vectors[order[piece]] = pooled.float().cpu().numpy()
+    counts = np.bincount(sources[readable], minlength=len(dna)).astype(np.float32)
+    return membership(sources).T @ vectors / np.where(counts, counts, np.nan)[:, None]
+
+
+def embed_either_strand(encoder: Encoder | Dnabert, dna: Sequences) -> np.ndarray:
+    return (embed(encoder, dna) + embed(encoder, reverse_complement(dna))) / 2

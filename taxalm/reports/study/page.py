@@ -1,0 +1,265 @@
+"""The pipeline's HTML report. Figures and tables carry the paper's numbers."""
+
+import numpy as np
+
+from taxalm.evaluation.scoring import mean_of
+from taxalm.evaluation.task import GROUP, SPLITS
+from taxalm.reports.page import (
+    Block,
+    Cell,
+    Notes,
+    Picture,
+    Row,
+    Section,
+    Table,
+    count,
+    number,
+    render_page,
+    with_interval,
+)
+from taxalm.reports.study import figures
+from taxalm.reports.study.results import Method, Study
+
+DATA_WARNINGS = {
+    "demo": [
+        "These data are simulated. The scores show that the pipeline works, and say nothing about "
+        "real microbiomes."
+    ],
+    "open": [
+        "The open tasks are stand-ins built from public cohorts. They are not Compass, and their "
+        "scores do not compare with the paper's.",
+        "Some biomes are model-labelled, and not given by the studies' authors.",
+    ],
+}
+OTHER_METRICS = {
+    "roc_auc": "Figure 7. One-vs-one ROC AUC",
+    "pr_auc": "Figure 8. One-vs-one PR AUC",
+    "balanced_accuracy": "Figure 9. Balanced accuracy",
+}
+
+
+def study_page(study: Study) -> bytes:
+    plan = study.plan
+    warnings = [*DATA_WARNINGS.get(plan.data, []), *study.not_proportions]
+    if study.smoke_tests:
+        warnings.append(
+            f"Smoke test ({', '.join(study.smoke_tests)}): the training budget is far too small "
+            "for this size. The scores show that it runs, and not what it can do."
+        )
+    if limited := [name for name in study.budget_limited if name not in study.smoke_tests]:
+        warnings.append(
+            f"Budget-limited ({', '.join(limited)}): one or more runs ended when their compute "
+            "budget was spent, and might have gone on improving."
+        )
+    lead = (
+        f"Recipe: {plan.recipe}. Seeds: {', '.join(map(str, plan.seeds))}. A task's score is "
+        "macro-F1, or R² clamped at zero, on its test rows, averaged over targets and seeds. "
+        "Small type gives 95% intervals from resampling groups of test rows. “No unk” baselines "
+        "see only the taxa in the pretraining vocabulary."
+    )
+    parts = {
+        "Scores": _scores(study),
+        "Tasks": _tasks(study),
+        "Pretraining and scale": _pretraining(study),
+        "Other metrics": _other_metrics(study),
+        "Data": _data(study),
+    }
+    sections = [Section(title, blocks) for title, blocks in parts.items() if blocks]
+    return render_page(f"taxalm on {study.data_name} data", lead, warnings, sections)
+
+
+def _caption(study: Study, text: str) -> str:
+    words = figures.caveat(study)
+    return f"{text} {words}." if words else text
+
+
+def _scored_tasks(study: Study) -> list[str]:
+    return [task for task in study.tasks if study.score(figures.REFERENCE, task)]
+
+
+def _scores(study: Study) -> list[Block]:
+    if not (tasks := _scored_tasks(study)):
+        return ["No task can be scored: see the notes under Tasks."]
+
+    def versus(method: Method, other: Method) -> Cell:
+        ours, theirs = study.score(method), study.score(other)
+        return with_interval(ours - theirs if ours and theirs and method != other else None, "+.3f")
+
+    methods = [method for method in study.plan.methods if study.score(method)]
+    columns = {
+        "Mean score": [with_interval(study.score(method)) for method in methods],
+        "Minus random forest": [versus(method, Method("random_forest")) for method in methods],
+    }
+    if len(study.plan.inits) > 1:
+        columns["Minus scratch"] = [versus(m, Method(m.name, "scratch")) for m in methods]
+    if study.plan.recipe == "paper":
+        columns["Without unseen labels"] = [number(study.seen_only(method)) for method in methods]
+    caption = (
+        f"The mean over {len(tasks)} of {len(study.tasks)} tasks; guessing scores at most "
+        f"{study.chance():.3f}. Differences are paired: one whose interval holds zero is not "
+        "established."
+    )
+    if study.plan.recipe == "paper":
+        caption += " The paper's authors leave out test rows whose label training never showed."
+    rows = list(zip([method.title for method in methods], *columns.values(), strict=True))
+    figure = "Figure 2. The mean score: a dot a seed, and a bar for the interval of their mean."
+    return [
+        Table(_caption(study, caption), ["Method", *columns], rows),
+        Picture(figure, figures.mean_scores(study)),
+    ]
+
+
+def _tasks(study: Study) -> list[Block]:
+    methods = list(dict.fromkeys(run.method for run in study.runs))
+    rows: list[Row] = [
+        [method.title, *(with_interval(study.score(method, task)) for task in study.tasks)]
+        for method in methods
+    ]
+    rows.append(["chance", *(number(study.chance(task)) for task in study.tasks)])
+    blocks: list[Block] = [
+        Table(_caption(study, "The score on each task."), ["Method", *study.tasks], rows),
+        Notes(list(dict.fromkeys(note for run in study.runs for note in run.result.notes))),
+    ]
+    tasks = _scored_tasks(study)
+    if tasks:
+        caption = "Figure 5. The score on each task. Each panel has its own scale."
+        blocks.append(Picture(caption, figures.task_scores(study, tasks, "score")))
+    if len(tasks) > 1 and study.plan.inits:
+        caption = (
+            f"Figure 3. What {study.plan.headline} gains over the random forest, against the size "
+            "of the training set: a dot a task, with least-squares lines."
+        )
+        blocks.append(Picture(caption, figures.gain_by_rows(study, tasks)))
+    sizes: list[Row] = [
+        [
+            name,
+            task.kind,
+            ", ".join(task.targets),
+            *(count(len(task.positions(split))) for split in SPLITS),
+            count(task.rows[GROUP].iloc[task.positions("test")].nunique()),
+        ]
+        for name, task in study.tasks.items()
+    ]
+    header = ["Task", "Kind", "Targets", "Train", "Validation", "Test", "Test groups"]
+    return [*blocks, Table("Table 4. The tasks and their rows.", header, sizes)]
+
+
+def _pretraining(study: Study) -> list[Block]:
+    blocks: list[Block] = []
+    if study.pretraining:
+        rows = [
+            [
+                name,
+                *(count(record[key]) for key in ("parameters", "steps", "best_step", "tokens")),
+                number(record["epochs"], ".2f"),
+                number(record["val_loss"]),
+                "smoke test" if record["smoke_test"] else "budget" * record["budget_limited"],
+            ]
+            for name, record in study.pretraining.items()
+        ]
+        header = ["Model", "Parameters", "Steps", "Best step", "Tokens", "Epochs", "Loss", "Limit"]
+        caption = (
+            "Parameters leave out the embeddings. Loss is the lowest on validation samples, and "
+            "does not compare between a GPT-2 and a set encoder."
+        )
+        blocks += [
+            Table(_caption(study, caption), header, rows),
+            Picture("Figure 1. Pretraining loss, in nats.", figures.loss_curves(study)),
+        ]
+    if len(study.plan.models) > 1 and study.plan.inits and _scored_tasks(study):
+        caption = "Figure 4. The mean score against size: a dot a seed, with least-squares lines."
+        blocks.append(Picture(caption, figures.score_by_size(study)))
+    elif blocks:
+        blocks.append("Figure 4, the score against size, needs two or more sizes.")
+    return blocks
+
+
+def _other_metrics(study: Study) -> list[Block]:
+    scored = _scored_tasks(study)
+    regressions = [task for task in scored if study.tasks[task].kind == "regression"]
+    blocks: list[Block] = []
+    if tasks := [task for task in scored if task not in regressions]:
+        blocks += [
+            Picture(f"{title}: a dot a seed.", figures.task_scores(study, tasks, metric))
+            for metric, title in OTHER_METRICS.items()
+        ]
+    if regressions:
+        rows: list[Row] = [
+            [method.title, *(_raw_r2(study, method, task) for task in regressions)]
+            for method in dict.fromkeys(run.method for run in study.runs)
+        ]
+        caption = "Raw R². Below zero, a method does worse than the test rows' mean would."
+        blocks.append(Table(_caption(study, caption), ["Method", *regressions], rows))
+    return blocks
+
+
+def _raw_r2(study: Study, method: Method, task: str) -> Cell:
+    return number(mean_of(run.result.metrics["r2"] for run in study.select(method, task)))
+
+
+def _data(study: Study) -> list[Block]:
+    parsed, filtered, split = (study.stages[name] for name in ("parsed", "filtered", "split"))
+    samples = {
+        **{f"Read from {name}": total for name, total in parsed["collections"].items()},
+        "Read in all": parsed["samples"],
+        "Dropped by the filter": filtered["samples_in"] - filtered["samples"],
+        "Kept": filtered["samples"],
+        "Pretraining: training": split["train"],
+        "Pretraining: validation": split["validation"],
+        "Held out for the benchmark": split["benchmark"],
+    }
+    notes = [
+        f"{stage.capitalize()}: {note}"
+        for stage, report in study.stages.items()
+        for note in report["notes"]
+    ]
+    if (share := parsed["unclassified_share"]) is not None:
+        notes.insert(0, f"Unclassified reads, left out before normalising: {share:.1%}.")
+    coverage: list[Row] = [
+        [
+            task,
+            _share(known["unique_known"], known["unique"]),
+            _share(known["total_known"], known["total"]),
+        ]
+        for task, known in study.coverage.items()
+        if task in study.tasks
+    ]
+    lengths: list[Row] = [
+        [rank.capitalize(), *_length_statistics(histogram)]
+        for rank, histogram in study.statistics["lengths"].items()
+    ]
+    return [
+        Table(
+            "What each stage kept and dropped.",
+            ["Step", "Samples"],
+            [[step, count(total)] for step, total in samples.items()],
+        ),
+        Notes(notes),
+        Table(
+            "Table 2. How much of each task lies in the pretraining vocabulary of "
+            f"{study.statistics['vocabulary']:,} tokens.",
+            ["Task", "Distinct tokens", "All tokens"],
+            coverage,
+        ),
+        Table(
+            "Table 5. Tokens in the corpus, and in a sample, at two ranks.",
+            ["Lowest rank", "Total", "Mean", "Median", "Fewest", "Most"],
+            lengths,
+        ),
+        Picture("Figure 6. The lengths of samples at two ranks.", figures.sample_lengths(study)),
+    ]
+
+
+def _share(known: int, total: int) -> Cell:
+    return Cell(number(known / total if total else None, ".1%").text, f"{known:,} of {total:,}")
+
+
+def _length_statistics(histogram: list[int]) -> list[Cell]:
+    lengths = np.repeat(np.arange(len(histogram)), histogram)
+    return [
+        count(lengths.sum()),
+        number(lengths.mean(), ".1f"),
+        number(np.median(lengths), "g"),
+        count(lengths.min()),
+        count(lengths.max()),
+    ]

@@ -1,0 +1,186 @@
+"""A pipeline run, read from its outputs and scored.
+
+Inputs are listed from the plan and never found by pattern: DVC can leave an earlier experiment's
+files behind.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from taxalm.errors import TaxalmError
+from taxalm.evaluation.bootstrap import Estimate
+from taxalm.evaluation.predictions import load_predictions
+from taxalm.evaluation.scoring import TaskScore, mean_of, mean_score, score_task
+from taxalm.evaluation.task import Task, load_task
+from taxalm.files import read_json
+
+Init = Literal["pretrained", "scratch"]
+HEADLINE = "45m"  # the paper's best size. Fixed, so that test scores choose nothing.
+BASELINES = {
+    "random_forest": "random forest",
+    "random_forest_no_unk": "random forest (no unk)",
+    "linear": "linear",
+    "linear_no_unk": "linear (no unk)",
+    "covariate_only": "covariate only",
+}
+
+
+class Method(NamedTuple):
+    """A language model with its initialisation, or a baseline with none."""
+
+    name: str
+    init: Init | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.init}" if self.init else BASELINES[self.name]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the pipeline was asked to run."""
+
+    data: str
+    recipe: str
+    models: list[str]
+    comparisons: list[str]
+    inits: list[Init]
+    seeds: list[int]
+    tasks: list[str]
+
+    def __post_init__(self) -> None:
+        for name in ("models", "seeds", "tasks"):
+            if not getattr(self, name):
+                raise TaxalmError(f"There is nothing to report: list one or more {name}.")
+
+    @property
+    def headline(self) -> str:
+        return HEADLINE if HEADLINE in self.models else self.models[0]
+
+    @property
+    def methods(self) -> list[Method]:
+        return [
+            *(Method(model, init) for model in self.models for init in self.inits),
+            *(Method(model, "pretrained") for model in self.comparisons),
+            *map(Method, BASELINES),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One method on one task with one seed. The flags hold for its pretraining too."""
+
+    method: Method
+    task: str
+    seed: int
+    result: TaskScore
+    parameters: int | None
+    budget_limited: bool
+    smoke_test: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Scored runs, with the JSON reports of pretraining (by model) and of the data stages."""
+
+    plan: Plan
+    tasks: dict[str, Task]
+    runs: list[Run]
+    pretraining: dict[str, Any]
+    stages: dict[str, Any]
+    statistics: dict[str, Any]
+    coverage: dict[str, Any]
+
+    def select(self, method: Method, task: str | None = None, seed: int | None = None) -> list[Run]:
+        """A method's runs, on every task and with every seed unless one is given."""
+        if task is None and method.name == "covariate_only":
+            return []  # it exists on some tasks only, so its mean would compare with no other
+        return [
+            run
+            for run in self.runs
+            if run.method == method and task in (None, run.task) and seed in (None, run.seed)
+        ]
+
+    def score(
+        self, method: Method, task: str | None = None, seed: int | None = None
+    ) -> Estimate | None:
+        return mean_score(run.result for run in self.select(method, task, seed))
+
+    def seen_only(self, method: Method, task: str | None = None) -> float:
+        return mean_of(run.result.seen_only for run in self.select(method, task))
+
+    def chance(self, task: str | None = None) -> float:
+        return mean_of(run.result.chance for run in self.select(Method("linear"), task))
+
+    @property
+    def smoke_tests(self) -> list[str]:
+        return list(dict.fromkeys(run.method.name for run in self.runs if run.smoke_test))
+
+    @property
+    def budget_limited(self) -> list[str]:
+        return list(dict.fromkeys(run.method.name for run in self.runs if run.budget_limited))
+
+    @property
+    def data_name(self) -> str:
+        return f"{self.plan.data} (simulated)" if self.simulated else self.plan.data
+
+    @property
+    def simulated(self) -> bool:
+        return self.plan.data == "demo"
+
+    @property
+    def not_proportions(self) -> list[str]:
+        """The stages' notes which say that published values are not proportions."""
+        notes = [*self.stages["parsed"]["notes"], *self.stages["tasks"]["notes"]]
+        return [note for note in notes if "not proportions" in note]
+
+
+def load_study(root: Path, plan: Plan) -> Study:
+    data, results = root / "data", root / "results"
+    tasks = {name: load_task(data / "tasks" / name) for name in plan.tasks}
+    pretrained = plan.models if "pretrained" in plan.inits else []
+    pretraining = {name: read_json(results / "pretrain" / f"{name}.json") for name in pretrained}
+    runs = [
+        _load_run(results, method, task, seed, pretraining)
+        for method in plan.methods
+        for task in tasks.values()
+        for seed in plan.seeds
+        if task.covariate or method.name != "covariate_only"
+    ]
+    stages = ("parsed", "filtered", "split", "tasks")
+    return Study(
+        plan,
+        tasks,
+        runs,
+        pretraining,
+        {stage: read_json(data / stage / "report.json") for stage in stages},
+        read_json(data / "tokens/corpus/statistics.json"),
+        read_json(data / "tokens/tasks/coverage.json"),
+    )
+
+
+def _load_run(
+    results: Path, method: Method, task: Task, seed: int, pretraining: dict[str, Any]
+) -> Run:
+    if method.init:
+        path = results / "finetune" / f"{method.name}-{method.init}-{task.name}-{seed}.safetensors"
+    else:
+        path = results / "baselines" / f"{task.name}-{seed}" / f"{method.name}.safetensors"
+    predictions = load_predictions(path)
+    try:
+        result = score_task(task, predictions)
+    except TaxalmError as error:
+        raise TaxalmError(f"{path}: {error}") from error
+    records = [predictions.details]
+    if method.init == "pretrained" and method.name in pretraining:
+        records.append(pretraining[method.name])
+    return Run(
+        method,
+        task.name,
+        seed,
+        result,
+        predictions.details.get("parameters"),
+        budget_limited=any(record.get("budget_limited") for record in records),
+        smoke_test=any(record.get("smoke_test") for record in records),
+    )

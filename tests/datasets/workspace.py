@@ -1,0 +1,46 @@
+"""Running the data stages in the current folder, on parameters composed from conf/."""
+
+import importlib
+import json
+from pathlib import Path
+
+from hydra import compose, initialize_config_dir
+from omegaconf import OmegaConf
+
+from taxalm.evaluation.task import load_task, load_task_profiles
+from taxalm.profiles.parquet import read_profiles
+
+CONF = Path(__file__).parents[2] / "conf"
+
+
+def configure(*overrides):
+    with initialize_config_dir(str(CONF), version_base=None):
+        config = compose("config", overrides=list(overrides))
+    Path("params.yaml").write_text(OmegaConf.to_yaml(config, resolve=True))
+
+
+def run(*commands):
+    for command in commands:
+        stage, *words = command.split()
+        importlib.import_module(f"stages.{stage}").main(*words)
+
+
+def corpus():
+    return read_profiles(Path("data/parsed/corpus.parquet"))
+
+
+def report(folder):
+    return json.loads(Path("data", folder, "report.json").read_text())
+
+
+def notes(folder):
+    return "\n".join(report(folder)["notes"])
+
+
+def task(name):
+    return load_task(Path("data/tasks", name)), load_task_profiles(Path("data/tasks", name))
+
+
+def contents(folder):
+    files = [path for path in Path(folder).rglob("*") if path.is_file()]
+    return {path.relative_to(folder): path.read_bytes() for path in files}

@@ -1,0 +1,110 @@
+import random
+
+import pytest
+
+from taxalm.errors import TaxalmError
+from taxalm.profiles.taxonomy import RANKS, parse_lineage, spell, token_of
+
+NAMES = ["Bacteria", "Firmicutes", "Clostridia", "Clostridiales", "Lachnospiraceae", "Blautia"]
+FAMILY = "k__Bacteria; p__Firmicutes; c__Clostridia; o__Clostridiales; f__Lachnospiraceae"
+BLAUTIA = f"{FAMILY}; g__Blautia"
+PLAIN = ";".join(NAMES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{BLAUTIA}; s__",
+        BLAUTIA.replace("k__", "d__").replace(" ", ""),
+        BLAUTIA.replace("; ", "|"),
+        BLAUTIA.replace("; ", "."),
+        f"Root;{BLAUTIA}",
+        BLAUTIA.replace("k__Bacteria", "sk__Bacteria;k__"),
+        BLAUTIA.replace("k__Bacteria", "sk__Bacteria;k__Bacillati"),
+        ";".join(f"D_{depth}__{name}" for depth, name in enumerate(NAMES)),
+        "; ".join(f"D_{depth}__{name}" for depth, name in enumerate([*NAMES, "", "", ""])),
+        "".join(f'"{name}"(100);' for name in NAMES),
+        PLAIN,
+        f"{PLAIN};uncultured bacterium",
+        PLAIN.replace("Bacteria;", "cellular organisms; Bacteria; Terrabacteria group; "),
+        PLAIN.replace("Bacteria;", "Bacteria;Bacillati;"),
+    ],
+)
+def test_every_spelling_of_a_lineage_parses_alike(text):
+    assert spell(parse_lineage(text)) == BLAUTIA
+
+
+@pytest.mark.parametrize(
+    "genus",
+    [
+        *("", "uncultured", "uncultured bacterium", "Incertae Sedis", "gut metagenome", "NA"),
+        *("Lachnospiraceae_unclassified", "unclassified_f__Lachnospiraceae", "Other"),
+        *("Lachnospiraceae_noname", "Lachnospiraceae_ge", "Ambiguous_taxa"),
+    ],
+)
+def test_a_placeholder_falls_back_to_the_nearest_named_rank(genus):
+    assert token_of(f"{FAMILY}; g__{genus}; s__", "genus") == "f__Lachnospiraceae"
+
+
+@pytest.mark.parametrize(
+    ("text", "rank", "token"),
+    [
+        ("d__Bacteria", "genus", "k__Bacteria"),
+        ("d__Bacteria; p__Firmicutes; c__; o__; f__; g__Blautia", "genus", "g__Blautia"),
+        ("d__Bacteria;g__Desulfitobacterium_A", "genus", "g__Desulfitobacterium_A"),
+        ("k__Bacteria;g__Coprothermobacter", "genus", "g__Coprothermobacter"),
+        ("k__Bacteria;g__CandidatusArthromitus", "genus", "g__Candidatus_Arthromitus"),
+        (f"{FAMILY};g__;s__[Eubacterium]_rectale", "genus", "f__Lachnospiraceae"),
+        (f"{BLAUTIA}; s__obeum", "species", "s__Blautia_obeum"),
+        (f"{BLAUTIA}; s__Blautia obeum; t__SGB4811", "species", "s__Blautia_obeum"),
+        (f"{BLAUTIA}; s__Blautia_sp.", "species", "g__Blautia"),
+        (BLAUTIA, "phylum", "p__Firmicutes"),
+        ("sk__Eukaryota;k__Fungi;p__", "genus", "k__Fungi"),
+        ("sk__Eukaryota;k__", "genus", "k__Eukaryota"),
+        ("k__Eukaryota; k__Fungi; x__odd; g__g__Candida", "kingdom", "k__Fungi"),
+        ("k__Eukaryota; k__Fungi; x__odd; g__g__Candida", "genus", "g__Candida"),
+        ("Blautia", "genus", "g__Blautia"),
+        ("Blautia obeum", "genus", "g__Blautia"),
+        ("Blautia sp.", "genus", "g__Blautia"),
+        ("Clostridium sensu stricto 1", "genus", "g__Clostridium_sensu_stricto_1"),
+        ("Ruminococcus torques group", "genus", "g__Ruminococcus_torques_group"),
+        ("Lachnospiraceae_unclassified", "genus", "f__Lachnospiraceae"),
+        ("Lachnospiraceae;Blautia", "genus", "g__Blautia"),
+        ("s__Escherichia virus G4", "genus", None),
+        ("D_0__Eukaryota;D_1__Opisthokonta;D_2__Nucletmycea", "genus", "k__Eukaryota"),
+    ],
+)
+def test_tokens(text, rank, token):
+    assert token_of(text, rank) == token
+
+
+@pytest.mark.parametrize("text", ["", "Root", "Unassigned;__;__", "UNCLASSIFIED", "k__; p__"])
+def test_unclassified_reads_have_no_token(text):
+    assert token_of(text, "genus") is None
+    assert spell(parse_lineage(text)) == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "D_0__Eukaryota;D_1__Opisthokonta;D_2__Nucletmycea;D_3__Fungi;D_4__Dikarya;"
+        "D_5__Ascomycota;D_6__Pezizomycotina;D_7__Eurotiomycetes",
+        "Bacteria;Actinobacteria;Actinobacteria;Actinobacteridae;Bifidobacteriales;"
+        "Bifidobacteriaceae;Bifidobacterium",
+        "Bacteria;Firmicutes;Lachnospiraceae;Blautia",
+        "Firmicutes;Blautia",
+    ],
+)
+def test_a_depth_that_does_not_tell_rank_is_refused(text):
+    with pytest.raises(TaxalmError, match="does not tell its rank"):
+        parse_lineage(text)
+
+
+def test_prefixed_lineages_never_raise_and_their_spelling_is_stable():
+    rng = random.Random(0)
+    prefixes = [rank[0] for rank in RANKS] + ["d", "sk", "t", "x"]
+    names = [*NAMES, "", "Eukaryota", "Fungi", "obeum", "Blautia obeum", "alpha bacterium A", "sp."]
+    for _ in range(3000):
+        levels = [f"{rng.choice(prefixes)}__{rng.choice(names)}" for _ in range(rng.randint(1, 9))]
+        lineage = parse_lineage(rng.choice([";", "; ", "|"]).join(levels))
+        assert parse_lineage(spell(lineage)) == lineage, levels
