@@ -83,7 +83,7 @@ stages:
     outs: [data/split]
   tasks:
     cmd: python -m stages.tasks
-    params: [data, tasks, split.seed]
+    params: [data, tasks, split]
     deps: [
       "data/raw/${data.name}", data/split/benchmark.parquet,
       stages/common.py, stages/tasks.py, taxalm/errors.py, taxalm/files.py, taxalm/formats/atlas.py,
@@ -95,7 +95,7 @@ stages:
       taxalm/formats/writing.py, taxalm/profiles/groups.py, taxalm/profiles/parquet.py,
       taxalm/profiles/table.py, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml,
       taxalm/datasets/local/manifest.py, taxalm/datasets/atlas/published.py, taxalm/datasets/sheets.py,
-      taxalm/sources/web.py, taxalm/datasets/biomes.py, taxalm/datasets/build.py, taxalm/datasets/atlas/compass.py,
+      taxalm/sources/web.py, taxalm/datasets/biomes.py, taxalm/profiles/partition.py, taxalm/datasets/build.py, taxalm/datasets/atlas/compass.py,
       taxalm/datasets/local/tasks.py, taxalm/datasets/open/tasks.py, taxalm/evaluation/task.py, taxalm/profiles/taxonomy.py,
     ]
     outs: [data/tasks]

@@ -6,7 +6,7 @@ split:
   holdout: 0.1
   validation: 0.1
   seed: 42
-  group: specimen
+  group: subject
 vocab:
   rank: genus
 budget:

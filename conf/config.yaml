@@ -17,7 +17,7 @@ split:
   holdout: 0.1
   validation: 0.1  # of what is not held out
   seed: 42
-  group: specimen  # or study
+  group: subject  # what stays whole, in the biome tasks too: specimen, subject or study
 
 vocab:
   rank: genus

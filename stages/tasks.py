@@ -9,14 +9,15 @@ from taxalm.datasets.build import write_tasks
 from taxalm.datasets.local.tasks import local_tasks
 from taxalm.datasets.open.catalogue import Selection
 from taxalm.datasets.open.tasks import open_tasks
+from taxalm.profiles.partition import Partitioning
 
 BENCHMARK = Path("data/split/benchmark.parquet")
 
 
 def main() -> None:
     name, fetched = param("data.name", str), param("data.fetch", dict)
-    raw = Path("data/raw") / name
-    builders = biome_tasks(BENCHMARK, "biome", "gut_biome")
+    raw, split = Path("data/raw") / name, param("split", Partitioning)
+    builders = biome_tasks(BENCHMARK, "biome", "gut_biome", split.group)
     match name:
         case "demo":
             for key in param("data.simulate", dict):
@@ -29,12 +30,10 @@ def main() -> None:
         case "mgnify":
             # Compass's biome rows may be in a corpus that was split anew.
             builders = compass_tasks(raw / "compass") if "compass" in fetched else {}
-            builders |= biome_tasks(BENCHMARK, "1_biome", "2_biome_gut")
+            builders |= biome_tasks(BENCHMARK, "1_biome", "2_biome_gut", split.group)
         case "atlas":
             builders = compass_tasks(raw / "compass")
-    write_tasks(
-        Path("data/tasks"), name, param("tasks", list[str]), builders, param("split.seed", int)
-    )
+    write_tasks(Path("data/tasks"), name, param("tasks", list[str]), builders, split.seed)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """Tasks 1 and 2: the biomes of the corpus's held-out samples."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from taxalm.datasets.build import Builders, Draft
 from taxalm.profiles.parquet import read_profiles
-from taxalm.profiles.table import BIOME, SPECIMEN
+from taxalm.profiles.partition import Unit, corpus_groups
+from taxalm.profiles.table import BIOME
 
 LEVELS = [f"Biome {level}" for level in range(1, 6)]
 DIGESTIVE = "Digestive system"
@@ -22,14 +24,16 @@ def biome_levels(lineages: pd.Series) -> pd.DataFrame:
     return levels.astype("str").apply(lambda level: level.str.strip()).replace("", None)
 
 
-def biome_tasks(benchmark: Path, everywhere: str, gut: str) -> Builders:
+def biome_tasks(benchmark: Path, everywhere: str, gut: str, unit: Unit) -> Builders:
     """The two tasks, under the names that a data profile gives them."""
-    return {everywhere: lambda: _biome(benchmark), gut: lambda: within_gut(_biome(benchmark))}
+    draft = partial(_biome, benchmark, unit)
+    return {everywhere: draft, gut: lambda: within_gut(draft())}
 
 
-def _biome(benchmark: Path) -> Draft:
+def _biome(benchmark: Path, unit: Unit) -> Draft:
     profiles = read_profiles(benchmark)
-    return Draft(profiles, biome_levels(profiles.metadata[BIOME]), profiles.metadata[SPECIMEN])
+    metadata = profiles.metadata
+    return Draft(profiles, biome_levels(metadata[BIOME]), corpus_groups(metadata, unit))
 
 
 def within_gut(draft: Draft) -> Draft:

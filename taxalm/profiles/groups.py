@@ -54,12 +54,14 @@ def split_groups(
 
 
 def merge_groups(groups: pd.Series, links: pd.Series) -> pd.Series:
-    """Make one group of those whose rows share a value of ``links``."""
-    codes, names = pd.factorize(groups, sort=True)
-    shared = pd.factorize(links)[0] + len(names)
-    nodes = shared.max() + 1
-    graph = sparse.coo_array((np.ones(len(codes)), (codes, shared)), shape=(nodes, nodes))
-    return pd.Series(connected_components(graph, directed=False)[1][codes], name=groups.name)
+    """Make one group of those whose rows share a value of ``links``. A missing value links none."""
+    codes, names = pd.factorize(groups, sort=True, use_na_sentinel=False)
+    shared, values = pd.factorize(links)
+    linked, nodes = shared >= 0, len(names) + len(values)
+    edges = codes[linked], shared[linked] + len(names)
+    graph = sparse.coo_array((np.ones(linked.sum()), edges), shape=(nodes, nodes))
+    merged = connected_components(graph, directed=False)[1][codes]
+    return pd.Series(merged, groups.index, name=groups.name)
 
 
 def twins(profiles: Profiles) -> pd.Series:

@@ -9,10 +9,12 @@ import pandas as pd
 
 from taxalm.errors import TaxalmError
 from taxalm.profiles.groups import merge_groups, split_groups
-from taxalm.profiles.table import PARTITION, SPECIMEN, STUDY, Profiles
+from taxalm.profiles.table import PARTITION, PEOPLE, SPECIMEN, STUDY, SUBJECT, Profiles
 
 PARTS = ("train", "validation", "benchmark")
-COLUMNS = [SPECIMEN, STUDY, PARTITION]
+COLUMNS = [SPECIMEN, SUBJECT, STUDY, PEOPLE, PARTITION]
+Unit = Literal["specimen", "subject", "study"]
+_LINKS = {"specimen": [], "subject": [SUBJECT], "study": [SUBJECT, STUDY, PEOPLE]}
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Partitioning:
     holdout: float  # of the corpus, for the biome tasks
     validation: float  # of the rest, for early stopping
     seed: int
-    group: Literal["specimen", "study"]
+    group: Unit
 
     def __post_init__(self) -> None:
         if not (0 < self.holdout < 1 and 0 < self.validation < 1):
@@ -30,12 +32,20 @@ class Partitioning:
             )
 
 
+def corpus_groups(metadata: pd.DataFrame, unit: Unit) -> pd.Series:
+    """A number for each sample, shared by the samples that no split may part.
+
+    Each unit includes the smaller ones, so two studies of one specimen or subject count as one.
+    """
+    groups = metadata[SPECIMEN].rename(unit)
+    for column in metadata.columns.intersection(_LINKS[unit]):
+        groups = merge_groups(groups, metadata[column])
+    return groups
+
+
 def partition(metadata: pd.DataFrame, settings: Partitioning) -> tuple[np.ndarray, list[str]]:
     """One of ``PARTS`` for each sample, and notes that say how they were chosen."""
-    groups = metadata[SPECIMEN]
-    if settings.group == "study":
-        # Studies that share a specimen count as one: an assembly is often a study of its own.
-        groups = merge_groups(metadata[STUDY], groups)
+    groups = corpus_groups(metadata, settings.group)
     if metadata[PARTITION].notna().all():
         # Compass draws on the published benchmark rows: a new split would pretrain on them.
         held_out = (metadata[PARTITION] == "benchmark").to_numpy()
@@ -44,6 +54,8 @@ def partition(metadata: pd.DataFrame, settings: Partitioning) -> tuple[np.ndarra
         shares = {"pretrain": 1 - settings.holdout, "benchmark": settings.holdout}
         held_out = split_groups(groups, shares, settings.seed) == "benchmark"
         how = f"keeping each {settings.group} whole"
+        if settings.group == "subject" and (unknown := metadata[SUBJECT].isna().sum()):
+            how += f" (for the {unknown:,} that name no subject, each specimen)"
     parts = np.full(len(metadata), "benchmark", dtype=object)
     shares = {"train": 1 - settings.validation, "validation": settings.validation}
     parts[~held_out] = split_groups(groups[~held_out], shares, settings.seed)

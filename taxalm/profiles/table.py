@@ -17,11 +17,20 @@ COLLECTION = "Collection"
 STUDY = "Study Accession"
 RUN = "Run Accession"
 SPECIMEN = "Specimen"
+SUBJECT = "Subject"  # the person, animal or site that was sampled; unique across studies
+PEOPLE = "People"  # a name shared by studies that sampled some of the same subjects
+HABITAT = "Habitat"
+CONDITION = "Condition"
+AGE = "Age"  # in years
+SEX = "Sex"
 BIOME = "Biome"  # a lineage such as root:Host-associated:Human:Skin
 EXPERIMENT = "Data Type"
 PIPELINE = "Pipeline Version"
 PARTITION = "Partition"  # "pretrain" or "benchmark" where the publisher has split the corpus
-CORPUS_COLUMNS = (SAMPLE, COLLECTION, STUDY, RUN, SPECIMEN, BIOME, EXPERIMENT, PIPELINE, PARTITION)
+CORPUS_COLUMNS = (
+    *(SAMPLE, COLLECTION, STUDY, RUN, SPECIMEN, BIOME, EXPERIMENT, PIPELINE, PARTITION),
+    *(SUBJECT, PEOPLE, HABITAT, CONDITION, AGE, SEX),
+)
 
 
 @dataclass(frozen=True, eq=False)

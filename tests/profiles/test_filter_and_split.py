@@ -2,11 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from taxalm.datasets.biomes import biome_tasks
+from taxalm.datasets.build import finish
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.task import COMMUNITY, SPLIT
 from taxalm.profiles.groups import split_groups
-from taxalm.profiles.partition import Partitioning, partition
+from taxalm.profiles.parquet import write_profiles
+from taxalm.profiles.partition import Partitioning, corpus_groups, partition
 from taxalm.profiles.quality import QualityFilter, Thresholds
-from taxalm.profiles.table import PARTITION, SPECIMEN, STUDY
+from taxalm.profiles.table import BIOME, PARTITION, PEOPLE, SPECIMEN, STUDY, SUBJECT
 from tests.support import as_dicts, profiles_of
 
 
@@ -71,3 +75,38 @@ def test_three_groups_fill_three_parts_and_two_cannot():
     assert set(split_groups(pd.Series(list("abc") * 5), shares, 0)) == set(shares)
     with pytest.raises(TaxalmError, match="'run' has 2 distinct values"):
         split_groups(pd.Series(list("ab"), name="run"), shares, 0)
+
+
+def test_subjects_join_specimens_and_shared_subjects_join_studies():
+    metadata = pd.DataFrame(
+        {
+            SPECIMEN: list("abcdefg"),
+            SUBJECT: ["ann", "ann", None, None, "bo", "bo", "cy"],
+            STUDY: list("1123456"),
+            PEOPLE: [None, None, "twins", None, None, None, "twins"],
+        }
+    )
+    found = {
+        unit: pd.factorize(corpus_groups(metadata, unit))[0].tolist()
+        for unit in ("specimen", "subject", "study")
+    }
+    assert found == {
+        "specimen": [0, 1, 2, 3, 4, 5, 6],
+        "subject": [0, 0, 1, 2, 3, 3, 4],
+        "study": [0, 0, 1, 2, 3, 3, 1],
+    }
+
+
+@pytest.mark.parametrize("task", ["biome", "gut"])
+@pytest.mark.parametrize(("unit", "column"), [("subject", SUBJECT), ("study", STUDY)])
+def test_the_biome_tasks_keep_the_same_unit_whole(tmp_path, task, unit, column):
+    number = np.arange(200)
+    columns = {SPECIMEN: number, SUBJECT: number // 5, STUDY: number // 20}
+    columns = {name: values.astype(str) for name, values in columns.items()}
+    biomes = [f"root:Host-associated:Human:Digestive system:{site}" for site in "ab" * 100]
+    profiles = profiles_of([{"g__A": 1}] * 200, **columns, **{BIOME: biomes})
+    write_profiles(tmp_path / "held.parquet", [profiles])
+    rows = finish(task, biome_tasks(tmp_path / "held.parquet", "biome", "gut", unit)[task](), 0)[
+        0
+    ].rows
+    assert rows[SPLIT].groupby(columns[column][rows[COMMUNITY]]).nunique().max() == 1

@@ -15,6 +15,7 @@ from taxalm.profiles.table import (
     SAMPLE,
     SPECIMEN,
     STUDY,
+    SUBJECT,
     Profiles,
 )
 
@@ -26,6 +27,7 @@ def local_corpus(folder: Path, collection: str, notes: list[str]) -> Iterator[Pr
         named = {
             STUDY: entry.study,
             SPECIMEN: entry.specimen,
+            SUBJECT: entry.subject,
             BIOME: entry.biome,
             EXPERIMENT: entry.experiment,
             PIPELINE: entry.pipeline,

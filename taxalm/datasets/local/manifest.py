@@ -46,6 +46,7 @@ class CorpusTable(Table):
 
     study: str | None = None
     specimen: str | None = None
+    subject: str | None = None
     biome: str | None = None
     experiment: str | None = None
     pipeline: str | None = None
