@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from taxalm.models.architecture import Architecture
+from taxalm.models.architecture import Architecture, Shape
 from taxalm.models.layout import Batch, Layout
 from taxalm.models.network import Network
 
@@ -29,8 +29,10 @@ class Projection(nn.Module):
 
 
 class Block(nn.Module):
-    def __init__(self, architecture: Architecture, causal: bool) -> None:
+    def __init__(self, architecture: Shape, causal: bool, gelu: str = "tanh") -> None:
+        """``gelu`` is torch's ``approximate``: GPT-2 has "tanh", and BERT "none"."""
         super().__init__()
+        self.gelu = gelu
         width, self.heads, self.causal = architecture.hidden, architecture.heads, causal
         residual_std = INIT_STD / math.sqrt(2 * architecture.layers)
         self.ln_1 = nn.LayerNorm(width)
@@ -43,17 +45,27 @@ class Block(nn.Module):
         self.ln_2 = nn.LayerNorm(width)
         self.mlp = nn.ModuleDict(
             {
-                "c_fc": Projection(width, 4 * width),
-                "c_proj": Projection(4 * width, width, residual_std),
+                "c_fc": Projection(width, architecture.inner),
+                "c_proj": Projection(architecture.inner, width, residual_std),
             }
         )
 
-    def forward(self, states: Tensor, layout: Layout) -> Tensor:
+    def forward(self, states: Tensor, layout: Layout, angles: Tensor | None = None) -> Tensor:
+        """``angles`` is (tokens, d / 2), for rotary positions."""
         qkv = self.attn["c_attn"](self.ln_1(states)).unflatten(1, (3, self.heads, -1))
+        if angles is not None:
+            qkv = torch.cat([apply_rotary(qkv[:, :2], angles), qkv[:, 2:]], dim=1)
         mixed = layout.attend(qkv, self.causal).flatten(1)
         states = states + layout.drop(self.attn["c_proj"](mixed))
-        inner = functional.gelu(self.mlp["c_fc"](self.ln_2(states)), approximate="tanh")
+        inner = functional.gelu(self.mlp["c_fc"](self.ln_2(states)), approximate=self.gelu)
         return states + layout.drop(self.mlp["c_proj"](inner))
+
+
+def apply_rotary(vectors: Tensor, angles: Tensor) -> Tensor:
+    """Rotate (tokens, 2, heads, d) queries and keys, pairing each half's dimensions in order."""
+    cos, sin = (part[:, None, None].to(vectors.dtype) for part in (angles.cos(), angles.sin()))
+    first, second = vectors.chunk(2, dim=-1)
+    return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1)
 
 
 class Backbone(Network):

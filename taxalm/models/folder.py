@@ -9,16 +9,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
 import torch
-from safetensors import SafetensorError
 from torch import Tensor
 
 from taxalm.errors import TaxalmError
-from taxalm.files import atomic, read_json, reading, write_json
+from taxalm.files import atomic, read_json, write_json
 from taxalm.models.architecture import Architecture
 from taxalm.models.backbone import Backbone
 from taxalm.models.gpt2 import GPT2
+from taxalm.models.network import load_weights, save_weights
 from taxalm.models.set_encoder import SetEncoder
 from taxalm.tokens.encoding import (
     BOS,
@@ -54,15 +53,13 @@ class LanguageModel:
 
 
 def save_model(folder: Path, model: LanguageModel) -> None:
-    weights = {
-        f"transformer.{name}": tensor.cpu() for name, tensor in model.network.state_dict().items()
-    }
+    weights = model.network.state_dict(prefix="transformer.")
     config = {"model_type": _SET_ENCODER, "architecture": asdict(model.network.architecture)}
     if isinstance(model.network, GPT2):
         config = transformers_config(model)
     with atomic(folder) as draft:
         write_json(draft / "config.json", config)
-        (draft / WEIGHTS).write_bytes(safetensors.torch.save(weights, {"format": "pt"}))
+        save_weights(draft / WEIGHTS, weights)
         save_encoding(draft, model.encoding)
 
 
@@ -72,8 +69,7 @@ def load_model(folder: Path) -> LanguageModel:
 
 
 def load_network(folder: Path, vocabulary: int) -> Backbone:
-    with reading(folder / WEIGHTS, SafetensorError):
-        weights = safetensors.torch.load((folder / WEIGHTS).read_bytes())
+    weights = load_weights(folder / WEIGHTS)
     return build_network(read_json(folder / "config.json"), weights, vocabulary, str(folder))
 
 

@@ -37,6 +37,12 @@ class PerSample:
             return self._attend(qkv.float(), causal)
 
     def _attend(self, qkv: Tensor, causal: bool) -> Tensor:
+        if not self.masks and len(set(self.lengths)) == 1:
+            query, key, value = qkv.unflatten(0, (len(self.lengths), -1)).transpose(1, 3).unbind(2)
+            mixed = functional.scaled_dot_product_attention(
+                query, key, value, dropout_p=self.rate, is_causal=causal
+            )
+            return mixed.transpose(1, 2).flatten(0, 1)
         outputs = []
         for sample, rows in enumerate(qkv.split(self.lengths)):
             query, key, value = (part.transpose(0, 1) for part in rows.unbind(1))  # (heads, L, d)
@@ -57,14 +63,16 @@ class PerSample:
 class Fused:
     offsets: Tensor  # (samples + 1,) int32
     rate: float = 0.0
+    longest: int = CONTEXT  # no sample has more tokens
 
     def drop(self, states: Tensor) -> Tensor:
         return functional.dropout(states, self.rate) if self.rate else states
 
     def attend(self, qkv: Tensor, causal: bool) -> Tensor:
         # torch.nn.attention.varlen wraps this operator but does not pass dropout on.
+        limits = self.offsets, self.offsets, self.longest, self.longest
         return torch.ops.aten._flash_attention_forward(
-            *qkv.unbind(1), self.offsets, self.offsets, CONTEXT, CONTEXT, self.rate, causal, False
+            *qkv.unbind(1), *limits, self.rate, causal, False
         )[0]
 
 
@@ -95,7 +103,8 @@ def make_batch(
     lengths = sequences.lengths
     layout: Layout
     if device.type == "cuda" and torch.is_autocast_enabled("cuda"):
-        layout = Fused(send(sequences.offsets.astype(np.int32), device), rate)
+        longest = CONTEXT * -(-int(lengths.max()) // CONTEXT)  # rounded up, so as not to recompile
+        layout = Fused(send(sequences.offsets.astype(np.int32), device), rate, longest)
     elif device.type == "cpu" and rate and seeds is not None:
         layout = PerSample(lengths.tolist(), rate, Dropout(rate, seeds))
     else:

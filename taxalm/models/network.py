@@ -1,23 +1,15 @@
-"""What the training loop needs to know of any network."""
+"""What the training loop needs to know of any network, and the file of its weights."""
 
 from abc import ABC, abstractmethod
-from typing import Protocol
+from collections.abc import Mapping
+from pathlib import Path
 
-from torch import nn
+import safetensors.torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
 
-
-class Shape(Protocol):
-    """Its ``repr`` must tell all that sets the network apart: checkpoints are keyed by it."""
-
-    @property
-    def hidden(self) -> int: ...
-
-    @property
-    def parameters(self) -> int:
-        """Without embeddings."""
-
-    def training_flops(self, lengths_mean: float, lengths_square: float, outputs: int) -> float:
-        """Forward and backward for one example, given E[length] and E[length²]."""
+from taxalm.files import reading
+from taxalm.models.architecture import Shape
 
 
 class Network(nn.Module, ABC):
@@ -27,3 +19,13 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def blocks(self) -> nn.ModuleList:
         """The transformer's layers: Muon updates their matrices, and a GPU compiles them."""
+
+
+def save_weights(path: Path, weights: Mapping[str, Tensor]) -> None:
+    on_host = {name: tensor.cpu() for name, tensor in weights.items()}
+    path.write_bytes(safetensors.torch.save(on_host, {"format": "pt"}))
+
+
+def load_weights(path: Path) -> dict[str, Tensor]:
+    with reading(path, SafetensorError):
+        return safetensors.torch.load(path.read_bytes())

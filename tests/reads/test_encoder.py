@@ -8,12 +8,13 @@ import torch
 import yaml
 
 from taxalm.errors import TaxalmError
+from taxalm.models.layout import PerSample, make_batch
 from taxalm.reads.dna import cut, encode, kmers, random_dna, reverse_complement, tiles
 from taxalm.reads.metaberta import own_encoder
 from taxalm.reads.metaberta.design import Design, variant
 from taxalm.reads.metaberta.dnabert import Dnabert
 from taxalm.reads.metaberta.embedding import embed, embed_either_strand, open_encoder
-from taxalm.reads.metaberta.encoder import Batch, Encoder, save_encoder
+from taxalm.reads.metaberta.encoder import Encoder, save_encoder
 from taxalm.reads.metaberta.finetuning import Taxonomic, Views, Windows, finetune
 from taxalm.reads.metaberta.masking import Fragments, Masking, pretrain
 from taxalm.reads.taxa import taxon_codes
@@ -37,7 +38,7 @@ def test_rotary_positions_change_the_output_and_are_relative():
     absolute.load_state_dict(rotary.state_dict(), strict=False)
 
     def states(encoder, places):
-        return encoder(Batch.of(tokens, CPU, places))
+        return encoder(replace(make_batch(tokens, CPU), positions=torch.tensor(places.copy())))
 
     def differ(left, right):
         return not torch.allclose(left, right, atol=1e-3)
@@ -56,7 +57,7 @@ def test_spans_hide_a_base_of_every_target_and_single_tokens_hardly_any(k, unit)
     batch, places, answers = Fragments(dna, k, mask, Masking(unit=unit)).collate(
         np.arange(20), CPU, 0.0, np.arange(20)
     )
-    masked = batch.ids.numpy() == mask
+    masked = batch.ids.numpy().reshape(20, -1) == mask
     assert masked.sum() == len(places)
     assert masked.mean() == pytest.approx(0.15, abs=0.025)
     assert answers.tolist() == kmers(dna, k).ids[masked.ravel()].tolist()
@@ -65,6 +66,12 @@ def test_spans_hide_a_base_of_every_target_and_single_tokens_hardly_any(k, unit)
         hidden = np.convolve(~row, np.ones(k)) == 0  # bases that no visible k-mer covers
         secret += (np.convolve(hidden, np.ones(k), "valid") > 0)[row].tolist()
     assert np.mean(secret) == 1 if unit == "spans" else np.mean(secret) < 0.1
+
+
+def test_a_block_with_dropout_compiles_to_one_graph():
+    block = torch.compile(Encoder(SMALL).layers[0], fullgraph=True, backend="eager")
+    states = block(torch.arange(16.0).repeat(6, 1), PerSample([3, 3], 0.5), torch.zeros(6, 4))
+    assert not torch.equal(states[0], states[1])
 
 
 def test_pretraining_learns_and_two_runs_agree():
@@ -79,7 +86,7 @@ def test_pretraining_learns_and_two_runs_agree():
 
 def test_the_taxonomic_loss_counts_every_rank():
     objective = Taxonomic(Encoder(SMALL), np.array([[0, 0], [0, 1], [1, 2]]))
-    batch = Batch.of(kmers(noise(9, 9), 4), CPU), torch.tensor([0, 2])
+    batch = make_batch(kmers(noise(9, 9), 4), CPU), torch.tensor([0, 2])
     expected = -(np.log([2 / 3, 1 / 3]).mean() + np.log([1 / 3, 1 / 3]).mean())
     assert objective(batch).item() == pytest.approx(expected)
 
@@ -88,11 +95,10 @@ def test_a_view_holds_a_share_of_one_windows_kmers_at_their_places():
     dna = noise(40, 13)
     windows = Windows(dna, np.array([0, 1]), 4, 40, Views(token_share=0.5))
     batch, _ = windows.collate(np.arange(2), CPU, 0.0, np.arange(2))
-    assert batch.real.sum(dim=1).tolist() == [19, 5]
-    for row, real in enumerate(batch.real):
-        assert (
-            batch.ids[row, real].tolist() == kmers(dna, 4)[row][batch.positions[row, real]].tolist()
-        )
+    assert batch.lengths.tolist() == [19, 5]
+    for row in range(2):
+        own = batch.samples == row
+        assert batch.ids[own].tolist() == kmers(dna, 4)[row][batch.positions[own]].tolist()
 
 
 def test_finetuning_classifies_held_out_sequences(gene):

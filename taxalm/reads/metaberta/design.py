@@ -4,13 +4,14 @@ from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from taxalm.errors import TaxalmError
+from taxalm.models.architecture import Shape
 
 BASE = "base"
 SUBFOLDER = "encoder"  # where `taxalm reads fit` keeps one
 
 
 @dataclass(frozen=True)
-class Design:
+class Design(Shape):
     k: int = 6
     hidden: int = 128
     layers: int = 2
@@ -32,15 +33,8 @@ class Design:
             raise TaxalmError(f"length is {self.length}; make it 30 or more.")
 
     @property
-    def parameters(self) -> int:
-        """Without embeddings."""
-        weights = 4 * self.hidden**2 + 2 * self.hidden * self.feedforward
-        return self.layers * (weights + 9 * self.hidden + self.feedforward) + 2 * self.hidden
-
-    def training_flops(self, lengths_mean: float, lengths_square: float, outputs: int) -> float:
-        """Forward and backward for one fragment, given E[tokens] and E[tokens²]."""
-        dense = 6 * (self.parameters + self.hidden * outputs) * lengths_mean
-        return dense + 12 * self.layers * self.hidden * lengths_square
+    def inner(self) -> int:
+        return self.feedforward
 
 
 def variant(name: str, design: Design, fragments: int) -> tuple[Design, int]:

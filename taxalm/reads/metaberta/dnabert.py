@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from taxalm.errors import TaxalmError
 from taxalm.files import atomic
 from taxalm.reads.dna import kmers
-from taxalm.reads.metaberta.encoder import Batch
 from taxalm.tokens.sequences import Sequences
 
 VOCABULARY = "vocab.txt"
@@ -55,9 +54,10 @@ class Dnabert(nn.Module):
         tokens = kmers(dna, self.k)
         first, last = self._ids[-2:]
         framed = [[first, *self._ids[tokens[row]], last] for row in range(len(tokens))]
-        batch = Batch.of(Sequences.from_lists(framed), device)
-        states = self.bert(batch.ids, attention_mask=batch.real, output_hidden_states=True)
-        return batch.mean(states.hidden_states[-2])
+        ids = nn.utils.rnn.pad_sequence([*map(torch.tensor, framed)], True, -1).to(device)
+        real = ids >= 0
+        states = self.bert(ids * real, attention_mask=real, output_hidden_states=True).hidden_states
+        return (states[-2] * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
 
     def save(self, folder: Path) -> None:
         with atomic(folder) as draft:

@@ -38,7 +38,9 @@ def embed(encoder: Encoder | Dnabert, dna: Sequences) -> np.ndarray:
     sources, starts, lengths = cover(dna, encoder.window, encoder.window)
     windows = cut(dna, sources, starts, lengths)
     readable = np.flatnonzero(windows.keep(windows.ids != UNKNOWN).lengths >= encoder.k)
-    order = readable[np.argsort(windows.lengths[readable], kind="stable")]  # for little padding
+    order = readable[
+        np.argsort(windows.lengths[readable], kind="stable")
+    ]  # equal lengths are quick
     vectors = np.zeros((len(windows), encoder.width), np.float32)
     with autocast(device, training=False):
         for piece in pieces(windows.lengths[order], device) if len(order) else []:

@@ -1,6 +1,6 @@
 """Supervised training of an encoder, with a loss at every rank of the taxonomy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +10,10 @@ from torch import Tensor, nn
 
 from taxalm.errors import TaxalmError
 from taxalm.models.hardware import send
+from taxalm.models.layout import Batch, make_batch
 from taxalm.reads.dna import cut, kmers, reverse_complement
 from taxalm.reads.metaberta.embedding import embed
-from taxalm.reads.metaberta.encoder import Batch, Encoder
+from taxalm.reads.metaberta.encoder import Encoder, mean_states
 from taxalm.reads.taxa import classes_of, elect
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
@@ -82,7 +83,8 @@ class Windows:
         real = np.arange(self.window) < tokens.lengths[:, None]
         order = np.where(real, draws[:, :-2], 2).argsort(axis=1).argsort(axis=1)
         kept = (order < self.lengths[chosen, None])[real]
-        batch = Batch.of(tokens.keep(kept), device, tokens.positions()[kept], dropout, seeds)
+        batch = make_batch(tokens.keep(kept), device, dropout, seeds)
+        batch = replace(batch, positions=send(tokens.positions()[kept], device))
         return batch, send(self.labels[sources], device)
 
 
@@ -106,7 +108,7 @@ class Taxonomic(Objective):
 
     def forward(self, batch: tuple[Batch, Tensor]) -> Tensor:
         inputs, labels = batch
-        chances = self.logits(inputs.mean(self.network(inputs))).float().softmax(dim=1)
+        chances = self.logits(mean_states(self.network(inputs), inputs)).float().softmax(dim=1)
         kin = self.taxa[labels, :, None] == self.taxa.T  # (B, ranks, classes)
         return -((chances[:, None] * kin).sum(dim=2) + 1e-12).log().mean(dim=1).sum()[None]
 

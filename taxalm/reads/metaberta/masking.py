@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from taxalm.models.hardware import send
+from taxalm.models.layout import Batch, make_batch
 from taxalm.reads.dna import kmers
-from taxalm.reads.metaberta.encoder import Batch, Encoder
+from taxalm.reads.metaberta.encoder import Encoder
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.loop import train
@@ -73,7 +74,7 @@ class Fragments:
         places = (np.array(masks) + tokens.offsets[:-1, None]).ravel()
         answers = tokens.ids[places].astype(np.int64)
         tokens.ids[places] = self.mask_id
-        batch = Batch.of(tokens, device, None, dropout, seeds)
+        batch = make_batch(tokens, device, dropout, seeds)
         return batch, send(places, device), send(answers, device)
 
 
@@ -87,7 +88,7 @@ class MaskedKmers(Objective):
 
     def forward(self, batch: tuple[Batch, Tensor, Tensor]) -> Tensor:
         inputs, places, answers = batch
-        states = self.network(inputs).flatten(0, 1)[places]
+        states = self.network(inputs)[places]
         logits = functional.linear(states, self.network.words.weight[: len(self.bias)], self.bias)
         return functional.cross_entropy(logits, answers, reduction="sum")[None]
 
