@@ -40,7 +40,7 @@ CUTS = {"taxalm": (0, 0.5, DEFAULT_CONFIDENCE, 0.8), "sintax": (0, 0.5, 0.8)}
 Calls = tuple[list[Lineage], np.ndarray]  # whole lineages, and (reads, ranks) confidences
 
 
-class Contest:
+class Comparison:
     """Both classifiers on one reference."""
 
     def __init__(self, folder: Path, reference: Reference) -> None:
@@ -126,9 +126,11 @@ def distinct_reads(
     return encode(texts), [reference.lineages[drawn[text]] for text in texts]
 
 
-def mock(contest: Contest, held: Reference, length: int, rng: np.random.Generator) -> pd.DataFrame:
+def mock(
+    comparison: Comparison, held: Reference, length: int, rng: np.random.Generator
+) -> pd.DataFrame:
     """Bray-Curtis distances for 1,000 reads of 20 known genera, on either strand, with errors."""
-    known = {names[: GENUS + 1] for names in contest.reference.lineages if names[GENUS]}
+    known = {names[: GENUS + 1] for names in comparison.reference.lineages if names[GENUS]}
     shuffled = rng.permutation(len(held.dna))
     members = {held.lineages[row][: GENUS + 1]: row for row in shuffled}
     chosen = [row for genus, row in members.items() if genus in known][:20]
@@ -136,12 +138,12 @@ def mock(contest: Contest, held: Reference, length: int, rng: np.random.Generato
     sources = rng.choice(chosen, 1000, p=shares / shares.sum())
     reads = mutate(windows(held, sources, length, rng), np.full(len(sources), 0.005), rng)
     forward, backward = map(reads.take, np.array_split(np.arange(len(reads)), 2))
-    path = contest.folder / "mock.fasta"
+    path = comparison.folder / "mock.fasta"
     reads = Sequences.join([forward, reverse_complement(backward)])
     write_fasta(path, list(map(str, range(len(reads)))), reads)
     distances: dict[float, dict[str, float]] = {}
     for least in (DEFAULT_CONFIDENCE, 0):
-        counts = profile(contest.classifier, group_samples([path]), least)["mock"]
+        counts = profile(comparison.classifier, group_samples([path]), least)["mock"]
         for depth in (FAMILY, GENUS):
             mixed = Counter(held.lineages[source][: depth + 1] for source in sources)
             found: Counter[Lineage] = Counter()
@@ -159,30 +161,32 @@ def main(sequences: str, taxonomy: str, rank: str, genomes: str) -> None:
     tested, rng = marker.folds == 0, np.random.default_rng(1)
     held = marker.reference.take(np.flatnonzero(tested))
     with tempfile.TemporaryDirectory() as folder:
-        contest = Contest(Path(folder), marker.reference.take(np.flatnonzero(~tested)))
+        comparison = Comparison(Path(folder), marker.reference.take(np.flatnonzero(~tested)))
         reads, truth = distinct_reads(held, READS, rng)
         print(f"{len(reads):,} distinct reads of held-out sequences")
-        judge(contest.run(reads, report_speed=True), truth)
+        judge(comparison.run(reads, report_speed=True), truth)
 
         for length in (LENGTH, marker.reference.dna.lengths.max()):
             print(f"\nFive mock communities, reads of up to {length} bases, by --confidence")
-            distances = pd.concat([mock(contest, held, length, rng) for _ in range(5)])
+            distances = pd.concat([mock(comparison, held, length, rng) for _ in range(5)])
             print(distances.groupby(level=0).mean().round(3))
 
         for length in (50, LENGTH):
             strays = draw_fragments(sorted(Path(genomes).iterdir()), length, 3000, 0)
-            for name, (_, confidences) in contest.run(strays).items():
+            for name, (_, confidences) in comparison.run(strays).items():
                 named = (confidences[:, 0] >= CUTS[name][2]).mean()
                 print(f"{name} at {CUTS[name][2]} names {named:.2%} of {length}-base genome reads")
 
         genera = taxon_codes(marker.reference.lineages)[:, GENUS]
         named = np.array([names[GENUS] is not None for names in marker.reference.lineages])
         novel = (rng.random(genera.max() + 1) < 0.2)[genera] & named
-        contest = Contest(Path(folder), marker.reference.take(np.flatnonzero(~tested & ~novel)))
+        comparison = Comparison(
+            Path(folder), marker.reference.take(np.flatnonzero(~tested & ~novel))
+        )
         rows = np.flatnonzero(tested & novel)
         reads, truth = distinct_reads(marker.reference.take(rows), 2000, rng)
         print(f"{len(reads):,} reads of {len(set(genera[rows]))} genera that the reference lacks")
-        judge(contest.run(reads), truth)
+        judge(comparison.run(reads), truth)
 
 
 if __name__ == "__main__":

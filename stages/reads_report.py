@@ -7,11 +7,11 @@ from stages.common import param, run
 from taxalm.files import atomic, write_json
 from taxalm.reads.metaberta.design import Design
 from taxalm.reports.reads.page import reads_page
-from taxalm.reports.reads.results import Plan, load_study, summary
+from taxalm.reports.reads.results import ReadsPlan, load_study, summary
 
 
 def main(name: str) -> None:
-    plan = Plan(
+    plan = ReadsPlan(
         name=param("reads.name", str),
         markers=list(param("reads.markers", dict[str, Any])),
         encoders=param("reads.encoders", list[str]),

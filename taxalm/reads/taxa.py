@@ -36,6 +36,6 @@ def membership(groups: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)))
 
 
-def elect(votes: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """(rows, ranks) the taxon whose classes have most of the (rows, classes) votes together."""
+def plurality(votes: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """(rows, ranks) the taxon whose classes have most of the (rows, classes) votes."""
     return np.column_stack([(votes @ membership(taxa)).argmax(axis=1) for taxa in classes.T])

@@ -6,7 +6,7 @@ import pytest
 
 from taxalm.errors import TaxalmError
 from taxalm.profiles.taxonomy import parse_lineage, spell
-from taxalm.reads.classifier.index import Index, K, words_of
+from taxalm.reads.classifier.index import Index, K, kmer_sets
 from taxalm.reads.classifier.model import UNASSIGNED, ReadClassifier
 from taxalm.reads.classifier.voting import vote
 from taxalm.reads.dna import cut, decode, encode, random_dna, reverse_complement
@@ -44,8 +44,8 @@ def test_a_score_is_the_weight_of_the_shared_words(gene):
     ]
     index = Index.build(references)
     assert len(index.common)
-    assert len(index.holders)
-    assert index.scores(words_of(encode(reads))).tolist() == expected
+    assert len(index.postings)
+    assert index.scores(kmer_sets(encode(reads))).tolist() == expected
 
 
 def test_tied_references_vote_and_hidden_ones_do_not():
@@ -53,11 +53,11 @@ def test_tied_references_vote_and_hidden_ones_do_not():
     codes = taxon_codes([("B", "P", None, None, None, genus, None) for genus in "abbc"])
     index = Index.build(encode([shared, shared, shared, other]))
     hidden = np.array([[0, 0], [1, 3], [0, 0]])
-    election = vote(index, codes, encode([shared, shared, other]), hidden)
-    assert election.winners.tolist() == [1, 0, 3]
-    assert election.share[:, 5] == pytest.approx([2 / 3, 1, 1])
-    assert election.margin[:, 5] == pytest.approx([0, 1, 1])
-    assert election.size[:, [0, 5]].tolist() == [[4, 2], [2, 1], [4, 1]]
+    votes = vote(index, codes, encode([shared, shared, other]), hidden)
+    assert votes.winners.tolist() == [1, 0, 3]
+    assert votes.share[:, 5] == pytest.approx([2 / 3, 1, 1])
+    assert votes.margin[:, 5] == pytest.approx([0, 1, 1])
+    assert votes.size[:, [0, 5]].tolist() == [[4, 2], [2, 1], [4, 1]]
 
 
 def test_known_genera_are_named_and_novel_ones_stop_above_genus(classifier, gene, parts):

@@ -15,7 +15,7 @@ from taxalm.reads.comparison.markers import (
 )
 from taxalm.reads.comparison.methods import baseline
 from taxalm.reads.dna import decode, encode
-from taxalm.reads.taxa import elect
+from taxalm.reads.taxa import plurality
 from taxalm.reports.reads.results import score_ranks
 
 
@@ -47,7 +47,7 @@ def test_votes_summed_tree_by_tree_are_those_of_one_forest():
 
 def test_neighbours_vote_at_each_rank_and_the_nearest_settles_a_tie():
     votes = neighbour_votes(np.arange(4.0)[:, None], np.array([2, 1, 0, 0]), np.zeros((1, 1)))
-    assert elect(votes, np.array([[0, 0], [0, 1], [1, 2]])).tolist() == [[0, 2]]
+    assert plurality(votes, np.array([[0, 0], [0, 1], [1, 2]])).tolist() == [[0, 2]]
 
 
 def test_naive_bayes_has_rdps_likelihoods():

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from taxalm.profiles.taxonomy import RANKS
 from taxalm.reads.classifier.index import WINDOW, Index
-from taxalm.reads.classifier.voting import TEMPERATURE, Election, vote
+from taxalm.reads.classifier.voting import TEMPERATURE, Votes, vote
 from taxalm.reads.dna import cut, mutate, random_dna, reverse
 from taxalm.tokens.sequences import Sequences
 
@@ -45,17 +45,17 @@ class Calibration:
     ) -> Self:
         from sklearn.linear_model import LogisticRegression  # classifying starts without it
 
-        election, sources, foreign = _rehearse(index, dna, codes, np.random.default_rng(seed))
-        right = (codes[election.winners] == codes[sources]) & ~foreign
+        votes, sources, foreign = _simulate(index, dna, codes, np.random.default_rng(seed))
+        right = (codes[votes.winners] == codes[sources]) & ~foreign
         # Where the source has no name, the elected one is known to be wrong only if its parent is.
         known = named[sources] | foreign
         known[:, 1:] |= np.logical_or.accumulate(named[sources] & ~right, axis=1)[:, :-1]
-        # Nor is it known what a stand-in would be above its own rank, but for the kingdom.
+        # A heavily mutated read has no true taxon between the kingdom and its mutated rank.
         known[:, 1:] &= foreign[:, 1:] | ~foreign[:, -1:]
-        judged = known & named[election.winners] & (election.words >= MIN_WORDS)[:, None]
+        judged = known & named[votes.winners] & (votes.words >= MIN_WORDS)[:, None]
         coefficients, intercepts = [], []
         for depth, rows in enumerate(judged.T):
-            terms, outcomes = _terms(election, depth)[rows], right[rows, depth]
+            terms, outcomes = _terms(votes, depth)[rows], right[rows, depth]
             if outcomes.any() and not outcomes.all():
                 weights = np.where(foreign[rows, 0] & (depth == 0), _DECOY_WEIGHT, 1)
                 model = LogisticRegression(solver="newton-cholesky").fit(terms, outcomes, weights)
@@ -66,40 +66,38 @@ class Calibration:
                 intercepts.append(np.log((outcomes.sum() + 1) / ((~outcomes).sum() + 1)))
         return cls(np.array(coefficients), np.array(intercepts))
 
-    def confidences(self, election: Election, named: np.ndarray) -> np.ndarray:
+    def confidences(self, votes: Votes, named: np.ndarray) -> np.ndarray:
         """(reads, ranks) chances, which never rise down a lineage. An unnamed rank costs none."""
-        sums = [
-            (_terms(election, at) * row).sum(axis=1) for at, row in enumerate(self.coefficients)
-        ]
-        chances = np.where(named[election.winners], expit(np.array(sums).T + self.intercepts), 1.0)
-        chances[(election.words < MIN_WORDS) | (election.best <= election.chance)] = 0
+        sums = [(_terms(votes, at) * row).sum(axis=1) for at, row in enumerate(self.coefficients)]
+        chances = np.where(named[votes.winners], expit(np.array(sums).T + self.intercepts), 1.0)
+        chances[(votes.words < MIN_WORDS) | (votes.best <= votes.chance)] = 0
         return np.minimum.accumulate(chances, axis=1)
 
 
-def _terms(election: Election, depth: int) -> np.ndarray:
+def _terms(votes: Votes, depth: int) -> np.ndarray:
     """(reads, terms) the evidence at one rank, scaled to about one either way, and its products."""
-    score, margin = np.log1p(election.best), election.margin[:, depth]
+    score, margin = np.log1p(votes.best), votes.margin[:, depth]
     plain = [
-        np.log1p(election.words) - 5,
+        np.log1p(votes.words) - 5,
         score - 6,
-        np.tanh(score - np.log1p(election.chance) - 1),
-        4 * election.match - 2,
-        np.log(election.match + 0.02) + 1,
-        np.log(1.02 - election.match) + 1,
-        np.log1p(election.votes[:, depth]) / 2 - 1,
-        2 * election.share[:, depth] - 1,
+        np.tanh(score - np.log1p(votes.chance) - 1),
+        4 * votes.match - 2,
+        np.log(votes.match + 0.02) + 1,
+        np.log(1.02 - votes.match) + 1,
+        np.log1p(votes.tally[:, depth]) / 2 - 1,
+        2 * votes.share[:, depth] - 1,
         4 * margin - 1,
         np.tanh(margin / TEMPERATURE),
-        np.log1p(election.size[:, depth]) / 2 - 1.5,
+        np.log1p(votes.size[:, depth]) / 2 - 1.5,
     ]
     products = [left * right for left, right in combinations_with_replacement(plain, 2)]
     return np.column_stack([*plain, *products])
 
 
-def _rehearse(
+def _simulate(
     index: Index, dna: Sequences, codes: np.ndarray, rng: np.random.Generator
-) -> tuple[Election, np.ndarray, np.ndarray]:
-    """The election of the reads and then the decoys, and the sequence that each was cut from.
+) -> tuple[Votes, np.ndarray, np.ndarray]:
+    """The votes on the reads and then the decoys, and the sequence that each was cut from.
 
     Last come the (reads, ranks) at which one is no longer of that sequence's taxon.
     """

@@ -26,14 +26,14 @@ _DENSE_ONE_IN = 16
 class Index:
     weights: np.ndarray  # (4**K,)
     totals: np.ndarray  # (references,) each one's score against itself
-    offsets: np.ndarray  # (4**K + 1,) into `holders`
-    holders: np.ndarray  # the references that hold each rare k-mer
+    offsets: np.ndarray  # (4**K + 1,) into `postings`
+    postings: np.ndarray  # the references that hold each rare k-mer
     common: np.ndarray  # (common k-mers,) their numbers
     bits: np.ndarray  # (common k-mers, references / 8) who holds each
 
     @classmethod
     def build(cls, dna: Sequences) -> Self:
-        parts = [words_of(part) for part in batches(dna, 1 << 22)]
+        parts = [kmer_sets(part) for part in batches(dna, 1 << 22)]
         frequency = np.zeros(4**K, int)
         for part in parts:
             frequency += np.bincount(part.indices, minlength=4**K)
@@ -53,7 +53,7 @@ class Index:
         return len(self.totals)
 
     def scores(self, words: sparse.csr_array) -> np.ndarray:
-        """(reads, references), from ``words_of`` reads of at most ``WINDOW`` bases."""
+        """(reads, references), from ``kmer_sets`` reads of at most ``WINDOW`` bases."""
         lists = self._rare[words.indices]
         # A read's lists become one row, whose repeated columns `toarray` adds up.
         entries = (lists.data.astype(np.int32), lists.indices, lists.indptr[words.indptr])
@@ -64,7 +64,7 @@ class Index:
     @cached_property
     def _rare(self) -> sparse.csr_array:
         weights = np.repeat(self.weights.astype(np.uint8), np.diff(self.offsets))
-        return sparse.csr_array((weights, self.holders, self.offsets), shape=(4**K, len(self)))
+        return sparse.csr_array((weights, self.postings, self.offsets), shape=(4**K, len(self)))
 
     @cached_property
     def _dense(self) -> np.ndarray:
@@ -72,6 +72,6 @@ class Index:
         return np.multiply(held, self.weights[self.common, None].astype(np.uint16), order="C")
 
 
-def words_of(dna: Sequences) -> sparse.csr_array:
+def kmer_sets(dna: Sequences) -> sparse.csr_array:
     """(sequences, 4**K) ones for the k-mers that each holds."""
     return kmer_counts(dna, K, either_strand=True).sign().astype(np.uint8)

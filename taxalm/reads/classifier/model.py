@@ -50,9 +50,9 @@ class ReadClassifier:
         parts = []
         for rows in runs(lengths, _BASES_AT_ONCE):
             windows = cut(reads, sources[rows], starts[rows], lengths[rows])
-            election = vote(self.index, self._codes, windows)
-            confidences = self.calibration.confidences(election, self._named)
-            parts.append((election.winners, election.best, confidences))
+            votes = vote(self.index, self._codes, windows)
+            confidences = self.calibration.confidences(votes, self._named)
+            parts.append((votes.winners, votes.best, confidences))
         winners, best, confidences = map(np.concatenate, zip(*parts, strict=True))
         chosen = np.lexsort([-best, sources])[np.searchsorted(sources, np.arange(len(reads)))]
         return winners[chosen], confidences[chosen]

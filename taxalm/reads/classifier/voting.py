@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxalm.reads.classifier.index import Index, words_of
+from taxalm.reads.classifier.index import Index, kmer_sets
 from taxalm.reads.dna import reverse
 from taxalm.tokens.sequences import Sequences
 
@@ -15,7 +15,7 @@ _SCORES_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
-class Election:
+class Votes:
     """Each read's lineage, and the evidence for it."""
 
     winners: np.ndarray  # (reads,) a reference with the elected lineage
@@ -23,7 +23,7 @@ class Election:
     best: np.ndarray  # (reads,) the highest score
     match: np.ndarray  # (reads,) that as a share of the highest possible
     chance: np.ndarray  # (reads,) the highest score of the read taken backwards
-    votes: np.ndarray  # (reads, ranks) for the elected taxon; the best reference has one
+    tally: np.ndarray  # (reads, ranks) the votes for the elected taxon; the best reference has one
     share: np.ndarray  # (reads, ranks) of all votes
     margin: np.ndarray  # (reads, ranks) its lead over the best outsider, as a share of `best`
     size: np.ndarray  # (reads, ranks) its references
@@ -31,7 +31,7 @@ class Election:
 
 def vote(
     index: Index, codes: np.ndarray, reads: Sequences, hidden: np.ndarray | None = None
-) -> Election:
+) -> Votes:
     """Elect a lineage for each read.
 
     Args:
@@ -39,7 +39,7 @@ def vote(
         hidden: (reads, 2) a range of references that each read must do without.
     """
     # Backwards, a read shows what its length and composition alone would score.
-    words, backwards = words_of(reads), words_of(reverse(reads))
+    words, backwards = kmer_sets(reads), kmer_sets(reverse(reads))
     totals, by_rank = words @ index.weights, np.ascontiguousarray(codes.T)
     step = max(_SCORES_AT_ONCE // len(index), 1)
     parts = []
@@ -55,11 +55,11 @@ def vote(
         match = best / np.maximum(np.minimum(totals[rows], index.totals[nearest]), 1)
         chance = index.scores(backwards[rows]).max(axis=1)
         winners, votes, share = _descend(scores, nearest, best, by_rank)
-        margin, size = _standing(scores, winners, by_rank, skipped)
+        margin, size = _margins(scores, winners, by_rank, skipped)
         margin = margin / np.maximum(best, 1)[:, None]
         counts = np.diff(words.indptr[start : start + step + 1])
         parts.append((winners, counts, best, match, chance, votes, share, margin, size))
-    return Election(*map(np.concatenate, zip(*parts, strict=True)))
+    return Votes(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _descend(
@@ -86,7 +86,7 @@ def _descend(
     return voters[_starts(reads)], elected, elected / total[:, None]
 
 
-def _standing(
+def _margins(
     scores: np.ndarray, winners: np.ndarray, by_rank: np.ndarray, hidden: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """(reads, ranks) the lead in score of each winner's taxon, and its references in view."""

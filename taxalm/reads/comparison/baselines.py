@@ -13,7 +13,7 @@ from sklearn.neighbors import NearestNeighbors
 from taxalm.profiles.taxonomy import RANKS
 from taxalm.reads.comparison.markers import Marker, Split
 from taxalm.reads.dna import batches, kmer_counts
-from taxalm.reads.taxa import classes_of, elect, membership, taxon_codes
+from taxalm.reads.taxa import classes_of, membership, plurality, taxon_codes
 from taxalm.tokens.sequences import Sequences
 
 Learner = Literal["forest", "neighbours"]
@@ -28,8 +28,8 @@ def learn(
     classes, labels = classes_of(marker.codes[marker.sources[split.training]])
     training, queries = features[split.training], features[split.test]
     if learner == "forest":
-        return elect(forest_votes(training, labels, queries, trees, seed), classes)
-    return elect(neighbour_votes(training, labels, queries), classes)
+        return plurality(forest_votes(training, labels, queries, trees, seed), classes)
+    return plurality(neighbour_votes(training, labels, queries), classes)
 
 
 def forest_votes(

@@ -17,13 +17,13 @@ from taxalm.reads.taxa import named_ranks, taxon_codes
 from taxalm.tokens.sequences import Sequences, load_sequences, save_sequences
 
 UNTESTED = -1
-MAPPED = 1500
+MAPPED = 1500  # fragments in a t-SNE plot
 
 
 @dataclass(frozen=True)
 class Protocol:
     length: int = 200  # of a fragment
-    min_fragments: int = 10  # that a taxon of the finest rank needs
+    min_fragments: int = 10  # a taxon of the finest rank with fewer is left out
     folds: int = 10
     seed: int = 42
 
@@ -36,7 +36,7 @@ class Protocol:
 class Marker:
     reference: Reference
     folds: np.ndarray  # (sequences,)
-    ranks: list[Rank]  # that are scored, the finest last
+    ranks: list[Rank]  # the ranks that are scored, with the finest last
     length: int
 
     @cached_property
@@ -80,7 +80,7 @@ class Split:
     test: np.ndarray  # the other sequences' fragments
 
 
-Method = Callable[[Split], np.ndarray]  # gives (test fragments, scored ranks) taxa
+FoldPredictor = Callable[[Split], np.ndarray]  # gives (test fragments, scored ranks) taxa
 
 
 def find_reference(folder: Path) -> tuple[Path, Path | None]:
@@ -137,7 +137,7 @@ def split_of(marker: Marker, fold: int) -> Split:
     return Split(np.flatnonzero(~held), np.flatnonzero(~fragments), np.flatnonzero(fragments))
 
 
-def cross_validate(marker: Marker, method: Method, folds: list[int]) -> np.ndarray:
+def cross_validate(marker: Marker, method: FoldPredictor, folds: list[int]) -> np.ndarray:
     """(fragments, scored ranks) out-of-fold predictions; ``UNTESTED`` in the other folds."""
     predicted = np.full((len(marker.sources), len(marker.ranks)), UNTESTED, np.int32)
     for split in [split_of(marker, fold) for fold in folds]:

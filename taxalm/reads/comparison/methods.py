@@ -11,26 +11,26 @@ from taxalm.reads.classifier.index import Index
 from taxalm.reads.classifier.model import lineage_order
 from taxalm.reads.classifier.voting import vote
 from taxalm.reads.comparison.baselines import Learner, learn, naive_bayes
-from taxalm.reads.comparison.markers import Marker, Method, Split
+from taxalm.reads.comparison.markers import FoldPredictor, Marker, Split
 from taxalm.reads.dna import batches, kmer_counts
 from taxalm.reads.taxa import taxon_codes
 
 
-def baseline(name: str, marker: Marker, trees: int, seed: int) -> Method:
+def baseline(name: str, marker: Marker, trees: int, seed: int) -> FoldPredictor:
     if counted := re.fullmatch(r"(forest|neighbours)-([1-6])", name):
         counts = kmer_counts(marker.fragments, int(counted[2])).astype(np.uint16).toarray()
         return partial(learn, cast(Learner, counted[1]), marker, counts, trees, seed)
     if name == "naive_bayes":
         return partial(naive_bayes, marker)
     if name in ("classifier", "classifier-fragments"):
-        return partial(_elected, marker, name == "classifier")
+        return partial(_classified, marker, name == "classifier")
     raise TaxalmError(
         f"There is no baseline {name!r}. Choose among forest-K and neighbours-K for a K of up to "
         "6, naive_bayes, classifier and classifier-fragments."
     )
 
 
-def _elected(marker: Marker, whole: bool, split: Split) -> np.ndarray:
+def _classified(marker: Marker, whole: bool, split: Split) -> np.ndarray:
     """The default classifier with no cut, on whole sequences or on the forest's fragments."""
     rows = split.sequences if whole else split.training
     sources = rows if whole else marker.sources[rows]

@@ -11,7 +11,7 @@ from taxalm.reads.dna import decode
 from taxalm.reads.reference import Reference
 from taxalm.tokens.sequences import Sequences
 
-# Down from phylum: how a name ends, a parent's children, and a child's substitutions a base.
+# For each rank from phylum: the names' ending, children per parent, and substitutions per base.
 _LEVELS = [
     ("ota", 3, 0.12),
     ("ia", 1, 0.03),
@@ -32,10 +32,10 @@ class Simulation:
 
 def simulate_marker(length: int, per_genus: int, rng: np.random.Generator) -> Reference:
     """A gene that evolves down a tree, fast in some stretches and slowly in others."""
-    pace = 1 + 0.9 * np.sin(np.arange(length) / 30)
+    site_rates = 1 + 0.9 * np.sin(np.arange(length) / 30)
 
     def child(gene: np.ndarray, rate: float) -> np.ndarray:
-        return np.where(rng.random(length) < rate * pace, rng.integers(4, size=length), gene)
+        return np.where(rng.random(length) < rate * site_rates, rng.integers(4, size=length), gene)
 
     tips: list[tuple[str, Lineage, np.ndarray]] = [
         ("Sim", ("Bacteria",), rng.integers(4, size=length))

@@ -14,7 +14,7 @@ from taxalm.models.layout import Batch, make_batch
 from taxalm.reads.dna import cut, kmers, reverse_complement
 from taxalm.reads.metaberta.embedding import embed
 from taxalm.reads.metaberta.encoder import Encoder, mean_states
-from taxalm.reads.taxa import classes_of, elect
+from taxalm.reads.taxa import classes_of, plurality
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.loop import train
@@ -116,7 +116,7 @@ class Taxonomic(Objective):
     def predict(self, dna: Sequences) -> np.ndarray:
         """(sequences, ranks) taxa."""
         pooled = torch.from_numpy(embed(self.network, dna)).to(self.head.device)
-        return elect(self.logits(pooled).softmax(dim=1).cpu().numpy(), self.classes)
+        return plurality(self.logits(pooled).softmax(dim=1).cpu().numpy(), self.classes)
 
 
 def finetune(

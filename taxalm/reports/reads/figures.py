@@ -23,13 +23,13 @@ from taxalm.reports.figures import (
     render,
     styled,
 )
-from taxalm.reports.reads.results import Study
+from taxalm.reports.reads.results import ReadsStudy
 
 _PHYLA = 5
 
 
 @styled()
-def accuracy(study: Study, caveat: str) -> bytes:
+def accuracy(study: ReadsStudy, caveat: str) -> bytes:
     methods = list(dict.fromkeys(study.scores["method"]))
     figure, axes = panels(len(study.markers), 3, 10, 1.3 + 0.27 * len(methods), share_y=True)
     for ax, (name, scores) in zip(axes, study.scores.groupby("marker", sort=False), strict=False):
@@ -50,7 +50,7 @@ def accuracy(study: Study, caveat: str) -> bytes:
 
 
 @styled()
-def maps(study: Study, name: str, caveat: str) -> bytes:
+def maps(study: ReadsStudy, name: str, caveat: str) -> bytes:
     marker = study.markers[name]
     counts = kmer_counts(marker.fragments.take(marker.mapped), 6).toarray()
     views = {"6-mer counts": counts, "Embeddings": np.nan_to_num(study.mapped[name])}
@@ -83,7 +83,7 @@ def _by_phylum(ax: Axes, points: np.ndarray, phyla: list[str], with_legend: bool
 
 
 @styled()
-def zipf(study: Study, caveat: str) -> bytes:
+def zipf(study: ReadsStudy, caveat: str) -> bytes:
     figure, (ax,) = panels(1, 1, 6, 3.5)
     for k, counts in sorted(study.spectra.items()):
         shares = np.sort(counts[counts > 0])[::-1] / counts.sum()
@@ -96,7 +96,7 @@ def zipf(study: Study, caveat: str) -> bytes:
     return render(figure, caveat)
 
 
-def swept(study: Study) -> dict[str, dict[int | str, str]]:
+def swept(study: ReadsStudy) -> dict[str, dict[int | str, str]]:
     """For each setting that varies, the encoder at each of its values."""
     plan = study.plan
     sweeps: dict[str, dict[int | str, str]] = {}
@@ -109,7 +109,7 @@ def swept(study: Study) -> dict[str, dict[int | str, str]]:
 
 
 @styled()
-def sweeps(study: Study, caveat: str) -> bytes:
+def sweeps(study: ReadsStudy, caveat: str) -> bytes:
     settings = swept(study)
     means = study.scores.groupby("method")["accuracy"].mean()
     figure, axes = panels(2 * len(settings), len(settings), 1.5 + 2 * len(settings), 2.4)

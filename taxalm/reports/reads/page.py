@@ -13,7 +13,7 @@ from taxalm.reports.page import (
     render_page,
 )
 from taxalm.reports.reads import figures
-from taxalm.reports.reads.results import Study
+from taxalm.reports.reads.results import ReadsStudy
 
 _METHODS = (
     "forest-K and neighbours-K learn from K-mer counts. classifier is `taxalm reads classify` "
@@ -21,7 +21,7 @@ _METHODS = (
 )
 
 
-def reads_page(study: Study) -> bytes:
+def reads_page(study: ReadsStudy) -> bytes:
     plan = study.plan
     caveat = "Simulated data" if plan.simulated else ""
     chart = Picture("Accuracy by rank and method.", figures.accuracy(study, caveat))
@@ -43,7 +43,7 @@ def reads_page(study: Study) -> bytes:
     return render_page(f"Reads: {plan.name}", lead, warnings, sections)
 
 
-def _scores(study: Study, name: str) -> Table:
+def _scores(study: ReadsStudy, name: str) -> Table:
     scores = study.scores[study.scores["marker"] == name]
     tested = dict(zip(scores["rank"], scores["fragments"], strict=True))
     rows = [
@@ -57,7 +57,7 @@ def _scores(study: Study, name: str) -> Table:
     return Table(f"{name}: accuracy, with macro-F1 below it.", header, rows)
 
 
-def _training(study: Study, caveat: str) -> list[Block]:
+def _training(study: ReadsStudy, caveat: str) -> list[Block]:
     header = ["Run", "Parameters", "Tokens", "Epochs", "Validation loss"]
     rows: list[Row] = [
         [

@@ -16,7 +16,7 @@ from taxalm.reads.metaberta.design import Design
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReadsPlan:
     name: str
     markers: list[str]
     encoders: list[str]
@@ -33,8 +33,8 @@ class Plan:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    plan: Plan
+class ReadsStudy:
+    plan: ReadsPlan
     markers: dict[str, Marker]
     scores: pd.DataFrame  # marker, method, rank, fragments, accuracy, macro_f1
     training: dict[str, dict[str, Any]]  # each run's record
@@ -43,7 +43,7 @@ class Study:
     mapped: dict[str, np.ndarray]  # its vectors of each marker's mapped fragments
 
 
-def load_study(root: Path, plan: Plan) -> Study:
+def load_study(root: Path, plan: ReadsPlan) -> ReadsStudy:
     data = root / "data/reads"
     markers = {name: load_marker(data / "markers" / name) for name in plan.markers}
     rows = [
@@ -70,7 +70,7 @@ def load_study(root: Path, plan: Plan) -> Study:
         spectra = load_arrays(data / "corpus" / first / "spectra.safetensors")
         for name in markers:
             mapped[name] = load_arrays(data / "embedded" / name / f"{first}.safetensors")["mapped"]
-    return Study(plan, markers, pd.DataFrame(rows), training, notes, spectra, mapped)
+    return ReadsStudy(plan, markers, pd.DataFrame(rows), training, notes, spectra, mapped)
 
 
 def score_ranks(marker: Marker, predicted: np.ndarray) -> Iterator[dict[str, Any]]:
@@ -83,7 +83,7 @@ def score_ranks(marker: Marker, predicted: np.ndarray) -> Iterator[dict[str, Any
             yield {"rank": rank, "fragments": rows.sum(), **scores}
 
 
-def summary(study: Study) -> dict[str, Any]:
+def summary(study: ReadsStudy) -> dict[str, Any]:
     plan = study.plan
     document: dict[str, Any] = {"data": f"{plan.name} (simulated)" if plan.simulated else plan.name}
     document["training"] = {
@@ -97,7 +97,7 @@ def summary(study: Study) -> dict[str, Any]:
     return document
 
 
-def _predictions(data: Path, plan: Plan, name: str) -> Iterator[tuple[str, np.ndarray]]:
+def _predictions(data: Path, plan: ReadsPlan, name: str) -> Iterator[tuple[str, np.ndarray]]:
     for method in plan.baselines:
         yield method, load_arrays(data / "baselines" / name / f"{method}.safetensors")["taxa"]
     for encoder in [*plan.controls, *plan.encoders]:
