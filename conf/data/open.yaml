@@ -1,5 +1,5 @@
 # @package _global_
-# Real data that needs no account: about 65 MB, listed in taxalm/sources/catalogue.yaml.
+# Real data that needs no account: about 130 MB, listed in taxalm/datasets/open/catalogue.yaml.
 data:
   name: open
   index: {}
@@ -7,7 +7,9 @@ data:
   fetch:
     corpus:
       collections: [mgnify, cfmd_food, gut_metabolome, tara_oceans, hmp_16s, moving_pictures,
-                    twinsuk, maize_rhizosphere, ecam, ibd_timeseries, schubert_antibiotics]
+                    twinsuk, maize_rhizosphere, ecam, ibd_timeseries, schubert_antibiotics,
+                    cmd3, sze_crc, ibd_meta, microbiomedb, american_gut, ihmp, emp_2k,
+                    food_bacteria, food_fungi]
       base_url: https://raw.githubusercontent.com
       connection: {concurrency: 4, retries: 5, backoff: 2.0, timeout: 60.0}
     cohorts:
@@ -16,8 +18,6 @@ data:
       connection: ${data.fetch.corpus.connection}
   simulate: {}
 tasks: [biome, gut_biome, donor, drug_exposure, drug_class, metabolite, infant_age, delivery_mode]
-split:
-  holdout: 0.3  # a tenth of so small a corpus would leave the biome tasks few test rows
 budget:
   pretrain_flops: 2.0e+13
   finetune_flops: 2.0e+12

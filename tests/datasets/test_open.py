@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 
 from taxalm.datasets.open.catalogue import File, Selection, catalogue, fetch_files
-from taxalm.datasets.open.corpus import BODY_SITES
+from taxalm.datasets.open.people import people_of, subjects_of
+from taxalm.datasets.open.sites import BIOMES, BUILT, FOOD, habitats_of
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT
-from taxalm.profiles.table import PIPELINE, RUN, SPECIMEN, STUDY
+from taxalm.profiles.table import CONDITION, PEOPLE, PIPELINE, RUN, SPECIMEN, STUDY, SUBJECT
 from taxalm.sources.web import Connection
 from tests.datasets.servers import Reply, Site, serve
 from tests.datasets.workspace import configure, contents, corpus, notes, report, run, task
@@ -73,14 +74,64 @@ def test_a_task_cohort_cannot_join_the_corpus(site):
 def test_the_catalogue_lists_no_file_twice():
     files = catalogue()
     assert len({file.name for file in files}) == len({file.sha256 for file in files}) == len(files)
-    assert len({file.collection for file in files if file.use == "corpus"}) == 11
+    assert len({file.collection for file in files if file.use == "corpus"}) == 20
 
 
 def test_biomes_are_mgnify_lineages(shared):
     known = gzip.decompress((shared / "mgnify/biome_lineages.txt.gz").read_bytes()).decode()
     used = {file.biome for file in catalogue()} - {None, "root:Mixed"}
-    used |= {f"root:Host-associated:Human:{site}" for site in BODY_SITES.values()}
+    used |= {*BIOMES.values(), BUILT, FOOD}
     assert used <= set(known.splitlines())
+
+
+def test_a_biome_has_the_habitat_of_its_most_telling_level():
+    biomes = {
+        "Host-associated:Human:Digestive system:Oral:Saliva": "human mouth",
+        "Host-associated:Human:Digestive system:Intestine": "human gut",
+        "Host-associated:Mammals:Digestive system:Large intestine:Fecal": "animal",
+        "Environmental:Aquatic:Marine:Sediment": "sediment",
+        "Environmental:Aquatic:Marine:Oceanic": "seawater",
+        "Environmental:Air": "none",
+    }
+    assert habitats_of(pd.Series(list(biomes))).fillna("none").tolist() == list(biomes.values())
+
+
+def test_one_person_is_one_subject_in_every_study():
+    rows = [
+        ("YachidaS_2019", "sub_10023", "YachidaS_2019:10023"),
+        ("ERAWIJANTARI_GASTRIC_CANCER_2020", "10023.Healthy", "YachidaS_2019:10023"),
+        ("CS-PRISM", "P7122", "PRISM:7122"),
+        ("FRANZOSA_IBD_2019", "PRISM.7122", "PRISM:7122"),
+        ("Zeller_2014", "ERR475467", "Zeller_2014"),  # the two studies' ids cannot be paired
+        ("ZellerG_2014", "FR-726", "Zeller_2014"),
+        ("ibd_timeseries", None, "ibd_timeseries"),
+        ("RISK", "10023", "RISK:10023"),
+    ]
+    studies, ids, expected = (pd.Series(column) for column in zip(*rows, strict=True))
+    assert subjects_of(people_of(studies), ids).tolist() == expected.tolist()
+
+
+def test_real_labels_agree_with_an_independent_reading(shared, monkeypatch):
+    monkeypatch.setenv("TAXALM_MIRROR", str(shared / "mirror"))
+    configure("data=open", "data.fetch.corpus.collections=[gut_metabolome,sze_crc]")
+    run("fetch corpus", "parse")
+    rows = corpus().metadata
+    expected = pd.read_csv(shared / "reference/studies.tsv", sep="\t", index_col="table")
+    tables = {
+        "Franzosa_2019_bor": "FRANZOSA_IBD_2019",
+        "Kang_2017_bor": "KANG_AUTISM_2017",
+        "Mars_2020_bor": "MARS_IBS_2020",
+        "Sinha_2016_bor": "SINHA_CRC_2016",
+        "Yachida_2019_bor": "YACHIDA_CRC_2019",
+        "Flemer_2017_sze": "Flemer_2017",
+        "Hale_2017_sze": "Hale_2017",
+    }
+    for table, study in tables.items():
+        counts = rows[CONDITION][rows[STUDY] == study].value_counts()
+        found = {f"{condition}:{count}" for condition, count in counts.items()}
+        assert found == set(expected["conditions"][table].split(";"))
+    assert rows[SUBJECT][rows[STUDY] == "MARS_IBS_2020"].nunique() == 75
+    assert rows[PEOPLE][rows[STUDY].isin(["Ahn_2013", "SINHA_CRC_2016"])].nunique() == 1
 
 
 def test_real_collections(shared, monkeypatch):

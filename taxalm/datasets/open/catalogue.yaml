@@ -1,6 +1,7 @@
 # The files of `data=open`. A file's URL is <base_url>/<repository>/<commit>/<path>.
 # `biome` is on the collection or on the file. It is model-labelled, from the source's description,
 # unless the file says `biome_source: MGnify`. `licence` is that of the repository.
+# The files of one `study` are read together, each in its `role`; the default role is `table`.
 mgnify:
   use: corpus
   sources:
@@ -188,22 +189,6 @@ cfmd_food:
     - {path: cFMD_data/ZhangH_2020/ZhangH_2020_taxonomic_profiles.tsv, study: ZhangH_2020, sha256: 328d09374914de3498d1c678c1e6754e57d696a1a362fc0d3e98abaadf9b5930}
     - {path: cFMD_data/ZhangZ_2021/ZhangZ_2021_taxonomic_profiles.tsv, study: ZhangZ_2021, sha256: a7a6bb9976882c8d3cc1670b1d330fc7c5dc3e9a09bbc5242a5c21540cf6e864}
     - {path: cFMD_data/ZhaoCC_2020/ZhaoCC_2020_taxonomic_profiles.tsv, study: ZhaoCC_2020, sha256: 0640f1fd865254f3331f4da26018d1cacf023e9bf8d931c6b53cf660d9377fef}
-gut_metabolome:
-  use: corpus
-  biome: "root:Host-associated:Human:Digestive system:Large intestine:Fecal"
-  sources:
-  - repository: borenstein-lab/microbiome-metabolome-curated-data
-    commit: 89a519d8c832008fbc6e650453e83e2f04858d02
-    licence: MIT
-    files:
-    - {path: data/processed_data/ERAWIJANTARI_GASTRIC_CANCER_2020/genera.counts.tsv, study: ERAWIJANTARI_GASTRIC_CANCER_2020, sha256: cb841c4643bab78514e47c3b3bfd41b1226c411b11ec9b70d081561e448d25f2}
-    - {path: data/processed_data/JACOBS_IBD_FAMILIES_2016/genera.tsv, study: JACOBS_IBD_FAMILIES_2016, sha256: 9c4c87b50767c44c7d2815040ab63ac17a2317968b95e62cd7a51d1ad782bc08}
-    - {path: data/processed_data/KANG_AUTISM_2017/genera.tsv, study: KANG_AUTISM_2017, sha256: 4624aab1a7116a1cfb4d23e7ba8c27f44a555a76b399e1d253ee9f211a8b1e16}
-    - {path: data/processed_data/KIM_ADENOMAS_2020/genera.tsv, study: KIM_ADENOMAS_2020, sha256: 0ca35ffb4d41fb7250719112d95b441c20b32eebe40fae848b1224bd9f085476}
-    - {path: data/processed_data/KOSTIC_INFANTS_DIABETES_2015/genera.tsv, study: KOSTIC_INFANTS_DIABETES_2015, sha256: 47f03be0a6a9c2218c0dba77f2b650a2f2540085f20d4d7a9eced6b524f560f3}
-    - {path: data/processed_data/POYET_BIO_ML_2019/genera.tsv, study: POYET_BIO_ML_2019, sha256: a7833e5634f97be8887c505027c3cc8f3befcdb71942348eb3b0acceafa8185d}
-    - {path: data/processed_data/SINHA_CRC_2016/genera.tsv, study: SINHA_CRC_2016, sha256: 19ef9717a162a644dbfaf811203869547e9c18ea3677d04274f61849ea725bf5}
-    - {path: data/processed_data/WANDRO_PRETERMS_2018/genera.tsv, study: WANDRO_PRETERMS_2018, sha256: c9be80ec4b9e91c5d886bf35599c255f439c3d62e7804d26605456a5eb9ae494}
 tara_oceans:
   use: corpus
   biome: "root:Environmental:Aquatic:Marine:Oceanic"
@@ -285,6 +270,196 @@ schubert_antibiotics:
     files:
     - {path: data/process/abxD0.trim.contigs.good.unique.good.filter.unique.precluster.pick.pick.pick.an.unique_list.0.03.subsample.shared, sha256: 4ac3a582200cc2ce336083e6c08596747763e28145bcee05cc4ea3d11c03f92b}
     - {path: data/process/abxD0.trim.contigs.good.unique.good.filter.unique.precluster.pick.pick.pick.an.unique_list.0.03.cons.taxonomy, role: taxonomy, sha256: 8b3d8f2f0b42ddbb9e3b7db6bf215e84d075a514cd63c6027348d1b09a95be56}
+gut_metabolome:
+  use: corpus
+  biome: "root:Host-associated:Human:Digestive system:Large intestine:Fecal"
+  sources:
+  - repository: borenstein-lab/microbiome-metabolome-curated-data
+    commit: 89a519d8c832008fbc6e650453e83e2f04858d02
+    licence: MIT
+    files:
+    - {path: data/processed_data/ERAWIJANTARI_GASTRIC_CANCER_2020/genera.counts.tsv, study: ERAWIJANTARI_GASTRIC_CANCER_2020, experiment: Metagenomic, sha256: cb841c4643bab78514e47c3b3bfd41b1226c411b11ec9b70d081561e448d25f2}
+    - {path: data/processed_data/ERAWIJANTARI_GASTRIC_CANCER_2020/metadata.tsv, study: ERAWIJANTARI_GASTRIC_CANCER_2020, role: metadata, sha256: 1fc712ea49c0599f127cc3f9bc0d8be1551cf5761eac2840d316158ea50aee9d}
+    - {path: data/processed_data/FRANZOSA_IBD_2019/metadata.tsv, study: FRANZOSA_IBD_2019, role: metadata, sha256: f7396e3d6838b3b30f78b02bd568753757f84c956cd351966dbe654d50285376}
+    - {path: data/processed_data/JACOBS_IBD_FAMILIES_2016/genera.counts.tsv, study: JACOBS_IBD_FAMILIES_2016, experiment: Amplicon, sha256: c7bdeec7270fd959fec3dcdeab3467698dc21f72339e7afdabed1838cdfcf6b9}
+    - {path: data/processed_data/JACOBS_IBD_FAMILIES_2016/metadata.tsv, study: JACOBS_IBD_FAMILIES_2016, role: metadata, sha256: 4eca9204d6d3fceb76a64ac2f25dda4744330f1b27a23b18220a1993bbab543f}
+    - {path: data/processed_data/KANG_AUTISM_2017/genera.counts.tsv, study: KANG_AUTISM_2017, experiment: Amplicon, sha256: 583940c248be94e6cf9c0e64c0b660cb851fe9fa0c3da724e7a6192a171e1970}
+    - {path: data/processed_data/KANG_AUTISM_2017/metadata.tsv, study: KANG_AUTISM_2017, role: metadata, sha256: 80362df9d96ada03485a1905e2fd2c63fad19fe6b4b7c1cc3939165c265a5c83}
+    - {path: data/processed_data/KIM_ADENOMAS_2020/genera.counts.tsv, study: KIM_ADENOMAS_2020, experiment: Amplicon, sha256: 48d80551c68abbe89e0975838faba41c40e49c4f300e7356777cb5fcbbd85916}
+    - {path: data/processed_data/KIM_ADENOMAS_2020/metadata.tsv, study: KIM_ADENOMAS_2020, role: metadata, sha256: 059b2da66c850162460f962cb5027024f2f9e338fd5db14328341e71d1d0ac7e}
+    - {path: data/processed_data/KOSTIC_INFANTS_DIABETES_2015/genera.counts.tsv, study: KOSTIC_INFANTS_DIABETES_2015, experiment: Amplicon, sha256: 96321724a5415715d939b28669976715de893aba42b4df8edc340f01451e6c3b}
+    - {path: data/processed_data/KOSTIC_INFANTS_DIABETES_2015/metadata.tsv, study: KOSTIC_INFANTS_DIABETES_2015, role: metadata, sha256: bb8ecc42b696537d517fb033e273a53a88c9eedcaad2a0ec76d7b74c76ab3672}
+    - {path: data/processed_data/MARS_IBS_2020/genera.counts.tsv, study: MARS_IBS_2020, experiment: Metagenomic, sha256: db0bd72027bba105d7bf4a5a34f1232121b8dc6e82138c598e212a908ca9edef}
+    - {path: data/processed_data/MARS_IBS_2020/metadata.tsv, study: MARS_IBS_2020, role: metadata, sha256: 70e16b5ce5b094a8a8c71684427aa1dd90a6fdd90520f344440aaea2f7901163}
+    - {path: data/processed_data/POYET_BIO_ML_2019/genera.counts.tsv, study: POYET_BIO_ML_2019, experiment: Amplicon, sha256: d8df103211c4414ba9f7eca0bd1b824fdac0e6fe7660e02a1584c0e8fbaa920b}
+    - {path: data/processed_data/POYET_BIO_ML_2019/metadata.tsv, study: POYET_BIO_ML_2019, role: metadata, sha256: 0061490153c515962d55150385840e5dfec2338ec4437037e83e1d21b12809bd}
+    - {path: data/processed_data/SINHA_CRC_2016/genera.tsv, study: SINHA_CRC_2016, experiment: Amplicon, sha256: 19ef9717a162a644dbfaf811203869547e9c18ea3677d04274f61849ea725bf5}
+    - {path: data/processed_data/SINHA_CRC_2016/metadata.tsv, study: SINHA_CRC_2016, role: metadata, sha256: b8d6e3183800bb3850949f72ae211569ffb58f07e357468f666b367ea8feb5d4}
+    - {path: data/processed_data/WANDRO_PRETERMS_2018/genera.counts.tsv, study: WANDRO_PRETERMS_2018, experiment: Amplicon, sha256: a538d86b76c8bfaf62ee0721d84fddc540d52a0f818ad1e0e97500a37049e7c8}
+    - {path: data/processed_data/WANDRO_PRETERMS_2018/metadata.tsv, study: WANDRO_PRETERMS_2018, role: metadata, sha256: 3409bce240d96aeac97cf3b0bf6592e490e8370bed363f55579eb1b8b7779c2b}
+    - {path: data/processed_data/YACHIDA_CRC_2019/metadata.tsv, study: YACHIDA_CRC_2019, role: metadata, sha256: aca580f5793223e218c627ee2d34fb5953ff1b1debd0ec44c6a5e7362b8ed7e4}
+    - {path: data/processed_data/iHMP_IBDMDB_2019/metadata.tsv, study: iHMP_IBDMDB_2019, role: metadata, sha256: ce92535a535a49b797a93027dac13e4cdd4d0b84da32dcab7b66f7b24cb88e31}
+  - repository: borenstein-lab/microbiome-metabolome-curated-data
+    commit: 19b9873b93c207e22783f7161b524131bb55c2f7
+    licence: MIT
+    files:
+    - {path: data/processed_data/FRANZOSA_IBD_2019/genera.tsv, study: FRANZOSA_IBD_2019, experiment: Metagenomic, sha256: 8799a48956ceceb2cf27990d96c75d9992a7bc50f94aa93f5d9f9db37e189361}
+    - {path: data/processed_data/YACHIDA_CRC_2019/genera.tsv, study: YACHIDA_CRC_2019, experiment: Metagenomic, sha256: d4d0658e79912de3414365086ccd4eae3bd5000b50108adfb541982410d26afb}
+    - {path: data/processed_data/iHMP_IBDMDB_2019/genera.tsv, study: iHMP_IBDMDB_2019, experiment: Metagenomic, sha256: 4aced018e04a979e04b1944fe1eb5145a2c748a043f1bdb1e1cb0ba2c3442bea}
+cmd3:
+  use: corpus
+  biome: "root:Host-associated:Human:Digestive system:Large intestine:Fecal"
+  experiment: Metagenomic
+  sources:
+  - repository: waldronlab/curatedMetagenomicData
+    commit: e34504a8ce4889d5078b86a416eb82f4a1b469fc
+    licence: Artistic-2.0
+    files:
+    - {path: R/sysdata.rda, role: taxonomy, sha256: 4fc6fd0b85c3d80a2f684ffd02fcdb9873ff76289cd76a9bf3332cd6ed9a0008}
+  - repository: waldronlab/curatedMetagenomicDataAnalyses
+    commit: 48a90d408f733c3c0b4f49738b98b2bdf5317834
+    licence: CC-BY-4.0
+    files:
+    - {path: cMD3_paper_analyses/relative_abundances/usable_all_species.tsv.bz2, sha256: d95dad94bf4019428e61eb186f0e1813fdd7235cc0d3d17fae2b3b05f5161445}
+    - {path: cMD3_paper_analyses/relative_abundances/bmi_u_species.tsv.bz2, role: arcsine, sha256: 551e8dea10c8720d2c014bbf8f6700d23292c6e5dde6c427a2d99284edd0c9ed}
+sze_crc:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: SchlossLab/Sze_CRCMetaAnalysis_mBio_2018
+    commit: 7cdac28ababaa06fe11c2ad3e81f9cf24d51d269
+    licence: MIT
+    files:
+    - {path: data/process/ahn/ahn_genera_shared.csv, study: Ahn_2013, sha256: b865bee1a667576a66cc292e7da5999b37cd3085b97dce43a95ab6ceeabbab63}
+    - {path: data/process/ahn/ahn.metadata, study: Ahn_2013, role: metadata, sha256: 89020a114628b225c1dcb22af9a4842f373c33ff1f11a56b8a4890e9f58cd6fd}
+    - {path: data/process/baxter/baxter_genera_shared.csv, study: Baxter_2016, sha256: f8a76f92026d400683a2e67b9c450ad29cd1a390b567f10c8e874ece1852fd2b}
+    - {path: data/process/baxter/baxter.metadata, study: Baxter_2016, role: metadata, sha256: 25259fea4031dcf6d78c0095ed11085202bd7343e4dd7ae5efcf92ceb0adda7e}
+    - {path: data/process/burns/burns_genera_shared.csv, study: Burns_2015, sha256: 95be7aca235d27d8566578f44d51b42febf1ced3aca23d629cff7d69e6740cdf}
+    - {path: data/process/burns/burns.metadata, study: Burns_2015, role: metadata, sha256: d2a7f1c9ab8076211544cf73243540c0dcd3fe44991dd35020eefddd34d490fd}
+    - {path: data/process/chen/chen_genera_shared.csv, study: Chen_2012, sha256: 36ab41a548e4cf006740cea48dd86cd7a93856be82804054cf9368c7290d2aca}
+    - {path: data/process/chen/chen.metadata, study: Chen_2012, role: metadata, sha256: da589857e8d1062c539ffae3117de55d74a2df5213baa4f5bbcbb49bade6bb7f}
+    - {path: data/process/dejea/dejea.shared, study: Dejea_2014, sha256: 91cfa42380c927984ecd8c056960e770472a9b3d1f48ed9556cbe23498520398}
+    - {path: data/process/dejea/dejea.taxonomy, study: Dejea_2014, role: taxonomy, sha256: c819f1922a40394d3a58fd3ec95d935a6a90a6f323e1a48c4e79737461375893}
+    - {path: data/process/dejea/dejea.metadata, study: Dejea_2014, role: metadata, sha256: 5eeee6a739ccfd5e7fbb02bb0d77d382115ebad4f748dd96c0be5c4b2ab2434b}
+    - {path: data/process/flemer/flemer_genera_shared.csv, study: Flemer_2017, sha256: 0b7a006cdc9f6ba6f054e5c89b6e2ee1eaf2b1217d2115f94c933a097df6aee3}
+    - {path: data/process/flemer/flemer.metadata, study: Flemer_2017, role: metadata, sha256: 20dbf016eb56bbaa4f96a51bfa06279e5fe6cc9b0c7ee5f253206815e75bf4d7}
+    - {path: data/process/hale/hale_genera_shared.csv, study: Hale_2017, sha256: e0265b79fd449036937c65e4d84a3f19c8adfe7153e5edb8bc8112ac0d8d03e6}
+    - {path: data/process/hale/hale.metadata, study: Hale_2017, role: metadata, sha256: 4da260105f13b27085fae52f0024f464318be345c98c7d1a9f3ec3f82c24604c}
+    - {path: data/process/lu/lu_genera_shared.csv, study: Lu_2016, sha256: 96ccb945cbc0d1326fc512cce95f7c58753caf4962e4382e82d18d5d3507353c}
+    - {path: data/process/lu/lu.metadata, study: Lu_2016, role: metadata, sha256: 01fc3007e58657fe7995a7fd8fa2ce4542f62b49f764e342588b2d783f6de2b1}
+    - {path: data/process/sana/sana_genera_shared.csv, study: Sanapareddy_2012, sha256: c9a68c2520021c7157232f4e6bbe41ee45b726079d508b22c216a52941a434ef}
+    - {path: data/process/sana/sana.metadata, study: Sanapareddy_2012, role: metadata, sha256: 8c9c2dd77d80694aa60b07280f1351de3e95f907af742fbb53293df1ea4f2102}
+    - {path: data/process/wang/wang_genera_shared.csv, study: Wang_2012, sha256: 08e9b1d71be8d09cf2d4b3b9e88e4f71db8834bf9e0dc704607436417441ef09}
+    - {path: data/process/wang/wang.metadata, study: Wang_2012, role: metadata, sha256: 9c6cdd5b3cbfd357a4023def971c8269ffb31ce4842ce59236cf4155ac642fe0}
+    - {path: data/process/zeller/zeller_genera_shared.csv, study: Zeller_2014, sha256: 6e500aad797373bd3e67d908500e122a73e759b395cc055c908c1c46a5c255a9}
+    - {path: data/process/zeller/zeller.metadata, study: Zeller_2014, role: metadata, sha256: cd7b16b906bb070416e07b1357de1047fba37a168f6ff226cd5f364f130548a6}
+ibd_meta:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: biobakery/ibd_meta_analysis
+    commit: 77d041b9728a49c245a49306166d9edc65eaa78a
+    licence: MIT
+    files:
+    - {path: processed/CS-PRISM/16s/all_samples_taxonomy_closed_reference.tsv, study: CS-PRISM, sha256: 4159ed8b0559e6eef491205b45ccd4ae3de2236ce670843428d3d09f6082c113}
+    - {path: processed/CS-PRISM/metadata/metadata.txt, study: CS-PRISM, role: metadata, sha256: 8a5e4e6332b6a3a9f684eef05067810b0affd412faf141dab39db008d7e95efb}
+    - {path: processed/LSS-PRISM/16s/all_samples_taxonomy_closed_reference.tsv, study: LSS-PRISM, sha256: 72fd8ed3308f82657d07061e8b36b517e24415d648af068ed0ca1f1e3e155dd5}
+    - {path: processed/LSS-PRISM/metadata/metadata.txt, study: LSS-PRISM, role: metadata, sha256: 9780039259813afa11d6280613a93ec8adb22992097ca66585d397c0001d1994}
+    - {path: processed/HMP2/16s/all_samples_taxonomy_closed_reference.tsv, study: HMP2, sha256: 08035d9d9ee93642be375f4d7c70f5f0e47dfc8d8d7c2e2288248ef9e3af9990}
+    - {path: processed/HMP2/metadata/metadata.txt, study: HMP2, role: metadata, sha256: e56651fa0d8be9da6baa9053669f060347d9d6c0756769d91c9f317c6d5cf77d}
+    - {path: processed/MucosalIBD/16s/all_samples_taxonomy_closed_reference.tsv, study: MucosalIBD, sha256: bcf5f548d804273dc1028742d11e2395e290261472fd133029d497f21877a733}
+    - {path: processed/MucosalIBD/metadata/metadata.txt, study: MucosalIBD, role: metadata, sha256: f84efc782bf7f8a92bafa6cf22639f797b1ed459372a1d9b66bf0bc8513754b7}
+    - {path: processed/Pouchitis/16s/all_samples_taxonomy_closed_reference.tsv, study: Pouchitis, sha256: 4e4ecff33d1f1fb67fd0525d25e8c2c01a8aa55ec72ef1a0df721c3b5e1e32a8}
+    - {path: processed/Pouchitis/metadata/metadata.txt, study: Pouchitis, role: metadata, sha256: 92778cafc4420e4f5ac907e90ad1c73944dbe7f0f05d8337974a6f2a40dbec93}
+    - {path: processed/PROTECT/metadata/metadata.txt, study: PROTECT, role: metadata, sha256: 25aa845098910022374275b8ad193f32b3fac0b1b55749983bafbaafd175eded}
+    - {path: processed/RISK/metadata/metadata.txt, study: RISK, role: metadata, sha256: e3d1664411bdb76855775fdddd16f09a30750088dd3d624c9aedaeeaea1f5d3c}
+  - repository: biobakery/ibd_meta_analysis
+    commit: 923d1c9a2c5fbccb00510bcd4cf1dfe2ab2929b8
+    licence: MIT
+    files:
+    - {path: processed/PROTECT/16s/all_samples_taxonomy_closed_reference.biom, study: PROTECT, sha256: 528a333875cabbfc3da5c64fa6e65c79216250cfd805ab8fdc700aad68d6d81b}
+  - repository: biobakery/ibd_meta_analysis
+    commit: 52ac6bbe85601b4c20f244b83e8dd488e0fe06b2
+    licence: MIT
+    files:
+    - {path: processed/RISK/16s/all_samples_taxonomy_closed_reference.biom, study: RISK, sha256: 74bcc260f1c74438a0174b4365484161d06016b4a66fd8818493003f4a32dc92}
+microbiomedb:
+  use: corpus
+  sources:
+  - repository: microbiomeDB/microbiomeData
+    commit: ef95c1d0f556a0f2985a967ae4c205e9784cecdd
+    licence: Apache-2.0
+    files:
+    - {path: data/Bangladesh.rda, study: Bangladesh, experiment: Amplicon, sha256: 5bc17eaaddd0972f5bec05ce9ffb1eaa91584cf206ea08db47f13ac15935d593}
+    - {path: data/DailyBaby.rda, study: DailyBaby, experiment: Amplicon, sha256: ed93858d0828a104ac8cf9750219690e068f0f0b3086e4eda1ad21a424306a84}
+    - {path: data/EcoCF.rda, study: EcoCF, experiment: Amplicon, sha256: 333c84478a402e5fb98aaf7d069c8b8e7a82b88bfea89868c28e5ca137901892}
+    - {path: data/FARMM.rda, study: FARMM, experiment: Metagenomic, sha256: 6e49a7762f98767e20806f9dadd3adc249f8f9e5cfe7e07c19c6b1e1c7860647}
+    - {path: data/GEMS1.rda, study: GEMS1, experiment: Amplicon, sha256: 2f946958c70395be94d44262d78b5b93134473aebbd1546403fc8fa731fa068c}
+    - {path: data/Leishmaniasis.rda, study: Leishmaniasis, experiment: Amplicon, sha256: 442b6c51e5b6b78b7917dcb1478bcdf7fc6bdeb5683e2d24a9178d4ad34b6bf4}
+    - {path: data/MALED_2yr.rda, study: MALED_2yr, experiment: Amplicon, sha256: 5a2b1af0f89ea1801512d24d3367ddf49afd6138ac67989994048823053fd7d9}
+    - {path: data/MALED_diarrhea.rda, study: MALED_diarrhea, experiment: Amplicon, sha256: 7171a0a2b4d5b38e48522455ee2f1f732cce4f24ba391ef84abb5a11bbb829cf}
+    - {path: data/MORDOR.rda, study: MORDOR, experiment: Metatranscriptomic, sha256: 93727b3064391aa1e987f37871cccc200d132a5ed67c4f28cf3998ebb0644790}
+    - {path: data/PretermInfantResistome1.rda, study: PretermInfantResistome1, experiment: Metagenomic, sha256: 13bde5ce22d869257800ad89012b54669a631aef644c37c4a1e3fbcf1949d646}
+    - {path: data/PretermInfantResistome2.rda, study: PretermInfantResistome2, experiment: Metagenomic, sha256: 59e93389514ae0417a8671fcf2f8cf38f4acda0f9212258c982d0a655bfb12fc}
+american_gut:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: biocore/American-Gut
+    commit: ca96c0fdcd37eff6ba2084b5623c1c2b64308e06
+    licence: BSD-3-Clause
+    files:
+    - {path: data/AG/AG_100nt_even10k.biom.gz, sha256: 15d7b320aa19ad3b1a5030885a930fe2018976f4e8e498ea7c61a65e5aa54e36}
+  - repository: biocore/American-Gut
+    commit: d602c21318820746bf5578db14f3dfd02ff71f49
+    licence: BSD-3-Clause
+    files:
+    - {path: data/AG/AG_100nt_even10k.txt, role: metadata, sha256: 353e6c6df6eaa24b7f42ac95ff9a20e368c9751a3229fcfb7a81b92d53c52c40}
+ihmp:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: jstansfield0/HMP2Data
+    commit: c0c1283dddbfc5ac47f0ef5754f44c4c3e53c7cd
+    licence: Artistic-2.0
+    files:
+    - {path: data/momspi16S_mtx.rda, study: MOMS-PI, sha256: 36626c62bdb0cf90b92a6b45244a2196b2bc13eab3104dab334a309e810903a0}
+    - {path: data/T2D16S_mtx.rda, study: iHMP_T2D, sha256: d97ba53ec3cd2be469df29c6bc372f9dd6cd2471484a4618fbd14e1d50705022}
+    - {path: data/momspi16S_samp.rda, study: MOMS-PI, role: metadata, sha256: 1a4e5c25cd653bfcdaa81574dcdc750a5af3800a604d1805bfc97378f7919703}
+    - {path: data/momspi16S_tax.rda, study: MOMS-PI, role: taxonomy, sha256: e482a18632726d2b396e0dd4a82fa20314940f9310494dc14ca42524f9b365dc}
+    - {path: data/T2D16S_samp.rda, study: iHMP_T2D, role: metadata, sha256: 7427a776be4e5cd75197d8a7f12982dce0e04239f70e0e13bc5422b504c95565}
+    - {path: data/T2D16S_tax.rda, study: iHMP_T2D, role: taxonomy, sha256: 334da5eb72fe9799b27de0d28023d380084361814cef8cc71fca7eb5f961461b}
+emp_2k:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: npechl/empdata
+    commit: d924d0a171ce1bb8f2fc5ff971e71816458a8da5
+    licence: CC-BY-SA-4.0
+    files:
+    - {path: data/emp.data.2k90bp.rda, sha256: 1164b456861ba71047333b0dede47601cb3cf01eeae2f8dc8ca9a6a40221c381}
+    - {path: data/obs.metadata.2k90bp.rda, role: taxonomy, sha256: 073d92d3fc0d3a501491546dee87ad8acaa9738ef1697dc01c99dfe3a85c7673}
+    - {path: data/sample.metadata.sub2k.rda, role: metadata, sha256: 549c8717cbe1cdd68ed6511742bb3f002cfacb00bb8ec3892ad001ef3c9d3d93}
+food_bacteria:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: ep142/FoodMicrobionet
+    commit: 69c4ca2ec71772ab4f0ca6a2b2fdcd760863b8ed
+    licence: MIT
+    files:
+    - {path: shiny_apps/v1_2/ShinyFMBN1_2/data/edges.rds, sha256: 4761b27ecc5ab86ea039182caa574f5461bbe4c1af4923f61e00bc60f3b52a8c}
+    - {path: shiny_apps/v1_2/ShinyFMBN1_2/data/taxa.rds, role: taxonomy, sha256: 3c716192a091be776978ed89af0e7243fb1e18609ab7a5c8f6d1446e88c169a4}
+    - {path: shiny_apps/v1_2/ShinyFMBN1_2/data/samples.rds, role: metadata, sha256: c121bbd8e97cdf33f54780b6abd7209da4cec397c09b88eb413f5e5619a2b131}
+food_fungi:
+  use: corpus
+  experiment: Amplicon
+  sources:
+  - repository: ep142/FoodMicrobionet
+    commit: 47ed6230899a9d6d4146f4937e053e73559886eb
+    licence: MIT
+    files:
+    - {path: the_real_thing/FMBN_5_1/FMBN_F.rds, sha256: fbe68f22f2af8a13ae8d082473e06b60c664b42ec462806307e11c5c36f528ee}
 roswall:
   use: task
   sources:

@@ -1,49 +1,51 @@
-"""The corpus collections of ``data=open``, with what each says of biomes and specimens."""
+"""The corpus of ``data=open``: every collection's tables, under one set of metadata columns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from taxalm.datasets.corpus import as_corpus
+from taxalm.datasets.open import environments, hosts
 from taxalm.datasets.open.catalogue import File, files_of
-from taxalm.formats.read import read_table
+from taxalm.datasets.open.files import Paths, described, read_profiles_of
+from taxalm.datasets.open.people import people_of, subjects_of
+from taxalm.datasets.open.sites import habitats_of
 from taxalm.profiles.table import (
+    AGE,
     BIOME,
     COLLECTION,
+    CONDITION,
     EXPERIMENT,
+    HABITAT,
+    PEOPLE,
     PIPELINE,
     SAMPLE,
+    SEX,
     SPECIMEN,
     STUDY,
+    SUBJECT,
     Profiles,
 )
 
-SITE_COLUMNS = {"hmp_16s": "bodysite", "moving_pictures": "common_sample_site"}
-# Model-labelled: each site's nearest MGnify lineage below root:Host-associated:Human.
-BODY_SITES = {
-    "Stool": "Digestive system:Large intestine:Fecal",
-    "feces": "Digestive system:Large intestine:Fecal",
-    "Attached_Keratinized_gingiva": "Digestive system:Oral:Attached Keratinized gingiva",
-    "Buccal_mucosa": "Digestive system:Oral:buccal mucosa",
-    "Hard_palate": "Digestive system:Oral:hard palate",
-    "Palatine_Tonsils": "Digestive system:Oral:Palatine tonsils",
-    "Saliva": "Digestive system:Oral:Saliva",
-    "Subgingival_plaque": "Digestive system:Oral:Subgingival plaque",
-    "Supragingival_plaque": "Digestive system:Oral:Supragingival plaque",
-    "Throat": "Digestive system:Oral:Throat",
-    "Tongue_dorsum": "Digestive system:Oral:tongue dorsum",
-    "Tongue": "Digestive system:Oral:tongue dorsum",
-    "Anterior_nares": "Respiratory system:Nasopharyngeal:anterior nares",
-    "Mid_vagina": "Reproductive system:Vagina:Midpoint vagina",
-    "Posterior_fornix": "Reproductive system:Vagina:posterior fornix",
-    "Vaginal_introitus": "Reproductive system:Vagina:Introitus",
-    "L_Retroauricular_crease": "Skin:retroauricular crease",
-    "R_Retroauricular_crease": "Skin:retroauricular crease",
-    "L_Antecubital_fossa": "Skin",
-    "R_Antecubital_fossa": "Skin",
-    "L_palm": "Skin",
-    "R_palm": "Skin",
+# A reader gives the columns that its source states for each sample. The catalogue has the rest.
+_READERS: dict[str, Callable[[Paths], Profiles]] = {
+    "american_gut": hosts.american_gut,
+    "cmd3": hosts.cmd3,
+    "ecam": hosts.ecam,
+    "emp_2k": environments.emp_2k,
+    "food_bacteria": environments.food_bacteria,
+    "food_fungi": environments.food_fungi,
+    "gut_metabolome": hosts.gut_metabolome,
+    "hmp_16s": hosts.hmp_16s,
+    "ibd_meta": hosts.ibd_meta,
+    "ibd_timeseries": hosts.unnamed_subjects,
+    "ihmp": hosts.ihmp,
+    "microbiomedb": hosts.microbiomedb,
+    "moving_pictures": hosts.moving_pictures,
+    "schubert_antibiotics": hosts.schubert_antibiotics,
+    "sze_crc": hosts.sze_crc,
+    "twinsuk": hosts.unnamed_subjects,
 }
 # Their assemblies have other names under each pipeline version, so repeats cannot be paired.
 RENAMED_STUDIES = ("ERP104075", "ERP104173")
@@ -51,42 +53,61 @@ RENAMED_STUDIES = ("ERP104075", "ERP104173")
 
 def open_corpus(folder: Path, collections: tuple[str, ...], notes: list[str]) -> Iterator[Profiles]:
     files = files_of(collections, "corpus")
-    taxonomies = {file.collection: folder / file.name for file in files if file.role == "taxonomy"}
-    samples = model_labelled = unlabelled = 0
+    samples = model_labelled = unlabelled = unnamed = 0
     for file in files:
         if file.role != "table":
             continue
-        profiles = read_table(folder / file.name, taxonomies.get(file.collection)).profiles
-        biomes = _biomes(file, profiles.metadata)
-        samples += len(profiles)
-        unlabelled += biomes.isna().sum()
-        model_labelled += biomes.count() if file.biome_source == "model-labelled" else 0
-        columns = {
-            COLLECTION: file.collection,
-            STUDY: file.study,
-            SPECIMEN: _specimens(file, profiles.metadata),
-            BIOME: biomes,
-            EXPERIMENT: file.experiment,
-            PIPELINE: file.pipeline,
+        paths = {
+            other.role: folder / other.name
+            for other in files
+            if (other.collection, other.study) == (file.collection, file.study)
         }
+        read = _READERS.get(file.collection, _without_metadata)
+        profiles = read(paths | {"table": folder / file.name})
+        columns = _columns(file, profiles.metadata)
+        samples += len(profiles)
+        unlabelled += columns[BIOME].isna().sum()
+        model_labelled += columns[BIOME].count() if file.biome_source == "model-labelled" else 0
+        unnamed += (columns[SUBJECT] == columns[PEOPLE]).sum()
         yield as_corpus(profiles, ":".join(filter(None, [file.study, file.pipeline])), columns)
     notes.append(
         f"Of {samples:,} samples, {model_labelled:,} have a biome that is model-labelled from the "
         f"source's description, and {unlabelled:,} have none."
     )
+    notes.append(
+        f"{unnamed:,} samples come from studies whose subjects recur and cannot be told apart. "
+        "Each such study counts as one subject."
+    )
 
 
-def _biomes(file: File, metadata: pd.DataFrame) -> pd.Series:
-    if file.collection not in SITE_COLUMNS:
-        return pd.Series(file.biome, metadata.index, dtype="str")
-    sites = metadata[SITE_COLUMNS[file.collection]].astype("str")
-    return "root:Host-associated:Human:" + sites.map(BODY_SITES)
+def _without_metadata(paths: Paths) -> Profiles:
+    return described(read_profiles_of(paths), {})
 
 
-def _specimens(file: File, metadata: pd.DataFrame) -> pd.Series | str:
-    if file.study in RENAMED_STUDIES:
-        return file.study
+def _columns(file: File, stated: pd.DataFrame) -> dict:
+    def column(name: str, default: str | None) -> pd.Series:
+        return pd.Series(stated.get(name, default), stated.index, dtype="str")
+
+    studies, biomes = column(STUDY, file.study), column(BIOME, file.biome)
+    people, habitats = people_of(studies), habitats_of(biomes)
+    names = stated.get(SPECIMEN, stated[SAMPLE])
+    specimens = studies + ":" + names
+    subjects = subjects_of(people, stated.get(SUBJECT, names))
     if file.collection == "mgnify":
-        return metadata[SAMPLE]  # a run accession is the same in every table
-    column = "host_subject_id" if file.collection == "hmp_16s" else SAMPLE
-    return f"{file.study}:" + metadata[column].astype("str")
+        # A run accession is the same in every table. The tables do not say whose run it is.
+        specimens = studies if file.study in RENAMED_STUDIES else names
+        subjects = specimens.mask(habitats.str.startswith("human"), people)
+    return {
+        COLLECTION: file.collection,
+        STUDY: studies,
+        PEOPLE: people,
+        SUBJECT: subjects,
+        SPECIMEN: specimens,
+        BIOME: biomes,
+        HABITAT: habitats,
+        CONDITION: stated.get(CONDITION),
+        AGE: stated[AGE].round(3) if AGE in stated else None,
+        SEX: stated.get(SEX),
+        EXPERIMENT: file.experiment,
+        PIPELINE: file.pipeline,
+    }
