@@ -44,7 +44,7 @@ def test_a_score_is_the_weight_of_the_shared_words(gene):
     ]
     index = Index.build(references)
     assert len(index.common)
-    assert len(index.postings)
+    assert len(index.holders)
     assert index.scores(kmer_sets(encode(reads))).tolist() == expected
 
 

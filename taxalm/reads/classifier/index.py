@@ -26,8 +26,8 @@ _DENSE_ONE_IN = 16
 class Index:
     weights: np.ndarray  # (4**K,)
     totals: np.ndarray  # (references,) each one's score against itself
-    offsets: np.ndarray  # (4**K + 1,) into `postings`
-    postings: np.ndarray  # the references that hold each rare k-mer
+    offsets: np.ndarray  # (4**K + 1,) into `holders`
+    holders: np.ndarray  # the references that hold each rare k-mer
     common: np.ndarray  # (common k-mers,) their numbers
     bits: np.ndarray  # (common k-mers, references / 8) who holds each
 
@@ -64,7 +64,7 @@ class Index:
     @cached_property
     def _rare(self) -> sparse.csr_array:
         weights = np.repeat(self.weights.astype(np.uint8), np.diff(self.offsets))
-        return sparse.csr_array((weights, self.postings, self.offsets), shape=(4**K, len(self)))
+        return sparse.csr_array((weights, self.holders, self.offsets), shape=(4**K, len(self)))
 
     @cached_property
     def _dense(self) -> np.ndarray:
