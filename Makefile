@@ -4,6 +4,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: run test lint install mgm
 
 run: install
+	.venv/bin/python -m stages.deps
 	.venv/bin/dvc repro
 
 test: .venv/tested
@@ -15,6 +16,7 @@ lint: .venv/tested
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	.venv/bin/python -m stages.deps --check
 
 install: .venv/installed
 

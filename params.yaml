@@ -1,4 +1,9 @@
 seed: 0
+connection:
+  concurrency: 4
+  retries: 5
+  backoff: 2.0
+  timeout: 60.0
 filter:
   min_abundance: 0.0001
   min_taxa: 10
@@ -55,6 +60,7 @@ models:
     layers: 2
     hidden: 64
     heads: 2
+    kind: gpt2
 recipe: default
 match_names: true
 pretrain:

@@ -8,10 +8,10 @@ import torch
 
 from benchmarks.measure import isolated, matrix_peak, timed
 from taxalm.formats.read import read_table
-from taxalm.models.architecture import SIZES
 from taxalm.models.embedding import embed
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.models.hardware import best_device
+from taxalm.models.sizes import SIZES
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import CONTEXT, Encoding

@@ -8,10 +8,10 @@ import torch
 
 from benchmarks import atlas_shape, pretraining
 from benchmarks.measure import isolated, matrix_peak
-from taxalm.models.architecture import SIZES
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.models.hardware import autocast
-from taxalm.training.next_token import Corpus, NextToken
+from taxalm.models.sizes import SIZES
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.recipes import RECIPES
 
 STEPS_AN_EPOCH = atlas_shape.SAMPLES * 0.9 * 0.9 / 32

@@ -8,11 +8,11 @@ import torch
 
 from benchmarks import atlas_shape
 from benchmarks.measure import isolated, matrix_peak, timed
-from taxalm.models.architecture import SIZES
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.models.hardware import best_device, has_bf16
+from taxalm.models.sizes import SIZES
 from taxalm.tokens.encoding import CONTEXT
-from taxalm.training.next_token import Corpus, NextToken
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.recipes import RECIPES
 from taxalm.training.step import Stepper
 

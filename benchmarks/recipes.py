@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import isolated, timed
-from taxalm.models.architecture import SIZES
 from taxalm.models.gpt2 import new_gpt2
+from taxalm.models.sizes import SIZES
 from taxalm.tokens.encoding import load_encoding
 from taxalm.tokens.sequences import load_sequences
 from taxalm.training.pretraining import pretrain

@@ -7,7 +7,12 @@ defaults:
   - study: quick
   - reads: none
 
+hydra:
+  searchpath: [file://taxalm/conf]  # the sizes and recipes, which the commands read too
+
 seed: 0  # of pretraining; study.seeds are those of fine-tuning and the baselines
+
+connection: {concurrency: 4, retries: 5, backoff: 2.0, timeout: 60.0}  # of pinned downloads
 
 filter:
   min_abundance: 1.0e-4

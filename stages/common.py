@@ -48,6 +48,12 @@ def write_report(folder: Path, notes: list[str], **counts: int) -> None:
     write_json(folder / "report.json", {**counts, "notes": notes})
 
 
+def write_metrics(name: str, **values: object) -> None:
+    """Write metrics/stages/NAME.json, for `dvc metrics diff`."""
+    rounded = {key: round(x, 4) if isinstance(x, float) else x for key, x in values.items()}
+    write_json(Path(f"metrics/stages/{name}.json"), rounded)
+
+
 def run(main: Callable[..., None]) -> None:
     """Call a stage with the words of its command line."""
     names = main.__code__.co_varnames[: main.__code__.co_argcount]

@@ -1,19 +1,27 @@
 """Write params.yaml from conf/, as `dvc exp run` does: python -m stages.compose model=45m"""
 
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 from hydra import compose, initialize_config_dir
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 
+from stages.common import PARAMS
 from taxalm.files import write_bytes
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def composed(*overrides: str) -> str:
+    # Hydra looks for taxalm/conf below the current folder.
+    with chdir(ROOT), initialize_config_dir(str(ROOT / "conf"), version_base=None):
+        return OmegaConf.to_yaml(compose("config", list(overrides)), resolve=True)
+
 
 if __name__ == "__main__":
     try:
-        with initialize_config_dir(str(Path("conf").resolve()), version_base=None):
-            config = compose("config", overrides=sys.argv[1:])
+        write_bytes(PARAMS, composed(*sys.argv[1:]).encode())
     except HydraException as error:
         sys.exit(f"error: {error}")
-    OmegaConf.resolve(config)
-    write_bytes(Path("params.yaml"), OmegaConf.to_yaml(config).encode())

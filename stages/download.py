@@ -4,11 +4,13 @@ from pathlib import Path
 
 from stages.common import param, run
 from taxalm.datasets.mgnify.download import Download, download_version
+from taxalm.sources.web import Client, Connection
 
 
 def main(key: str) -> None:
-    settings = param(f"data.download.{key}", Download)
-    download_version(Path("data/index/mgnify"), Path("data/raw/mgnify") / key, settings)
+    version = param(f"data.download.{key}", Download).version
+    client = Client(param("data.index.mgnify.connection", Connection))
+    download_version(Path("data/index/mgnify"), Path("data/raw/mgnify") / key, version, client)
 
 
 if __name__ == "__main__":

@@ -1,46 +1,50 @@
-"""Fine-tune a model on one task and predict its test rows. TOKENS is the tasks' token folder."""
+"""Fine-tune a model on one task and predict its test rows."""
 
 from pathlib import Path
 
-from stages.common import Limit, param, run
+from stages.common import Limit, param, run, write_metrics
 from stages.launch import checkpoint_folder, relaunch
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.predictions import save_predictions
-from taxalm.evaluation.task import load_task
+from taxalm.evaluation.task import load_task, load_task_profiles
 from taxalm.files import read_json
 from taxalm.models.architecture import Architecture
-from taxalm.models.backbone import Backbone
-from taxalm.models.folder import load_model
+from taxalm.models.folder import LanguageModel, load_model
 from taxalm.models.untrained import new_network
+from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import load_encoding
-from taxalm.tokens.sequences import load_sequences
+from taxalm.tokens.synonyms import with_matching
 from taxalm.training.checkpoint import Checkpoint
-from taxalm.training.finetuning import finetune, predict_test_rows
-from taxalm.training.settings import Budget, FineTuning
+from taxalm.training.finetuning import FineTuning, finetune, predict_test_rows
+from taxalm.training.settings import Budget
 from taxalm.training.step import join_processes
 
 
-def initial_network(folder: Path, seed: int) -> Backbone:
+def initial_model(folder: Path, seed: int) -> LanguageModel:
     if folder.name == "pretrained":
-        return load_model(folder).network
+        return load_model(folder)
     if folder.name != "scratch":
         raise TaxalmError(f"study.inits has {folder.name!r}. Use pretrained or scratch.")
     architecture = Architecture(**read_json(folder / "architecture.json"))
-    return new_network(architecture, load_encoding(folder), seed)
+    encoding = load_encoding(folder)
+    return LanguageModel(new_network(architecture, encoding, seed), encoding)
 
 
-def main(model: str, init: str, task: str, seed: str, tokens: str) -> None:
+def main(model: str, init: str, task: str, seed: str) -> None:
     settings = param("finetune", FineTuning)
     budget = Budget(param("budget.finetune_flops", Limit))
     relaunch("stages.finetune")
 
-    network = initial_network(Path("models") / model / init, int(seed))
+    start = initial_model(Path("models") / model / init, int(seed))
     rows = load_task(Path("data/tasks") / task)
-    sequences = load_sequences(Path(tokens) / f"{task}.safetensors")
+    encoding = with_matching(start.encoding, param("match_names", bool))
+    sequences = encode(load_task_profiles(Path("data/tasks") / task), encoding)
     with Checkpoint(checkpoint_folder()) as checkpoint:
-        tuned = finetune(network, rows, sequences, settings, budget, int(seed), checkpoint)
+        tuned = finetune(start.network, rows, sequences, settings, budget, int(seed), checkpoint)
         if join_processes().is_main_process:
-            out = Path(f"results/finetune/{model}-{init}-{task}-{seed}.safetensors")
+            name = f"{model}-{init}-{task}-{seed}"
+            write_metrics(f"finetune-{name}", val_loss=tuned.record["val_loss"])
+            out = Path(f"results/finetune/{name}.safetensors")
             save_predictions(out, predict_test_rows(tuned, rows, sequences))
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from stages.common import Limit, param, run
+from stages.common import Limit, param, run, write_metrics
 from stages.launch import checkpoint_folder, relaunch
 from taxalm.files import write_json
 from taxalm.models.architecture import Architecture
@@ -31,6 +31,7 @@ def main(model: str) -> None:
         if join_processes().is_main_process:
             save_model(Path(f"models/{model}/pretrained"), LanguageModel(network, encoding))
             write_json(Path(f"results/pretrain/{model}.json"), record)
+            write_metrics(f"pretrain-{model}", val_loss=record["val_loss"], epochs=record["epochs"])
 
 
 if __name__ == "__main__":

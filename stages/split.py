@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from stages.common import param, run, write_report
+from stages.common import param, run, write_metrics, write_report
 from taxalm.files import atomic
 from taxalm.profiles.parquet import iter_profiles, read_columns, write_profiles
 from taxalm.profiles.partition import COLUMNS, PARTS, Partitioning, partition, select
@@ -19,6 +19,7 @@ def main() -> None:
             samples = select(iter_profiles(CORPUS), parts == part)
             sizes[part] = write_profiles(out / f"{part}.parquet", samples)
         write_report(out, notes, **sizes)
+    write_metrics("split", **sizes)
 
 
 if __name__ == "__main__":

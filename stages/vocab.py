@@ -3,7 +3,7 @@
 from itertools import chain
 from pathlib import Path
 
-from stages.common import param, run
+from stages.common import param, run, write_metrics
 from taxalm.files import atomic
 from taxalm.profiles.parquet import iter_profiles
 from taxalm.tokens.encoding import save_encoding
@@ -14,8 +14,10 @@ def main() -> None:
     rank = param("vocab", Vocabulary).rank
     floor = param("filter.min_abundance", float)
     parts = (iter_profiles(Path(f"data/split/{part}.parquet")) for part in ("train", "validation"))
+    encoding = build_encoding(chain.from_iterable(parts), rank, floor)
     with atomic(Path("data/vocab")) as out:
-        save_encoding(out, build_encoding(chain.from_iterable(parts), rank, floor))
+        save_encoding(out, encoding)
+    write_metrics("vocab", tokens=len(encoding))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from scipy import sparse
 from taxalm.models.architecture import Architecture
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.sequences import Sequences
-from taxalm.training.settings import FineTuning, Optimisation
+from taxalm.training.finetuning import FineTuning
+from taxalm.training.settings import Optimisation
 
 SMALL = Architecture(layers=2, hidden=16, heads=2)
 SETTINGS = Optimisation(

@@ -6,9 +6,9 @@ import torch
 
 from benchmarks import atlas_shape
 from benchmarks.gpu import CHECKS, gradient_error
-from taxalm.models.architecture import SIZES
 from taxalm.models.gpt2 import new_gpt2
-from taxalm.training.next_token import Corpus, NextToken
+from taxalm.models.sizes import SIZES
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.recipes import RECIPES
 from taxalm.training.step import Stepper
 

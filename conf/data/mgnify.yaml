@@ -6,15 +6,17 @@ data:
     mgnify:
       api: https://www.ebi.ac.uk/metagenomics/api/v2
       studies: []  # MGYS or ENA accessions; empty means every study
+      exclude: []  # accessions to leave out
       limit: null  # keep only the first studies
-      connection: {concurrency: 4, retries: 5, backoff: 2.0, timeout: 60.0}
+      # MGnify's server may have as few as three workers, so two requests at once are enough.
+      connection: {concurrency: 2, retries: 5, backoff: 2.0, timeout: 60.0}
   download:
-    v1_0: {version: "1.0", connection: "${data.index.mgnify.connection}"}
-    v2_0: {version: "2.0", connection: "${data.index.mgnify.connection}"}
-    v3_0: {version: "3.0", connection: "${data.index.mgnify.connection}"}
-    v4_0: {version: "4.0", connection: "${data.index.mgnify.connection}"}
-    v4_1: {version: "4.1", connection: "${data.index.mgnify.connection}"}
-    v5_0: {version: "5.0", connection: "${data.index.mgnify.connection}"}
+    v1_0: {version: "1.0"}
+    v2_0: {version: "2.0"}
+    v3_0: {version: "3.0"}
+    v4_0: {version: "4.0"}
+    v4_1: {version: "4.1"}
+    v5_0: {version: "5.0"}
   fetch:
     # A Hub id or a folder. A null revision is the one pinned in taxalm/sources/hub.py.
     compass: {repository: outpost-bio/Compass, revision: null, endpoint: null}

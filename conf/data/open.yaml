@@ -11,11 +11,9 @@ data:
                     cmd3, sze_crc, ibd_meta, microbiomedb, american_gut, ihmp, emp_2k,
                     food_bacteria, food_fungi]
       base_url: https://raw.githubusercontent.com
-      connection: {concurrency: 4, retries: 5, backoff: 2.0, timeout: 60.0}
     cohorts:
       collections: [javdan, drugbug, he_infants, roswall]
       base_url: ${data.fetch.corpus.base_url}
-      connection: ${data.fetch.corpus.connection}
   simulate: {}
 tasks: [biome, gut_biome, donor, drug_exposure, drug_class, metabolite, infant_age, delivery_mode]
 budget:

@@ -24,7 +24,8 @@ from taxalm.cli.common import (
     spare_inputs,
 )
 from taxalm.errors import TaxalmError
-from taxalm.models.architecture import PACKAGED, SIZES
+from taxalm.models.architecture import PACKAGED
+from taxalm.models.sizes import SIZES
 
 _RECORD = "training.json"
 

@@ -1,4 +1,4 @@
-"""The shape of a network of taxa: the GPT-2 sizes of the paper's Table 3, and set encoders."""
+"""The shape of a network of taxa, from which its parameters and FLOPs follow."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -53,19 +53,4 @@ class Architecture(Shape):
         return self.kind == "gpt2"
 
 
-SIZES = {
-    "tiny": Architecture(2, 64, 2),
-    "6m-mgm": Architecture(8, 256, 8),
-    "6m": Architecture(8, 256, 4),
-    "10m": Architecture(8, 320, 5),
-    "18m": Architecture(10, 384, 6),
-    "29m": Architecture(12, 448, 7),
-    "45m": Architecture(14, 512, 8),
-    "79m": Architecture(16, 640, 10),
-    "85m": Architecture(12, 768, 12),
-    "170m": Architecture(24, 768, 12),
-    "set-tiny": Architecture(1, 64, 2, "set"),
-    "set-small": Architecture(1, 128, 4, "set"),
-    "set-base": Architecture(1, 256, 8, "set"),
-}
 PACKAGED = "set-base"  # the model that comes with the package

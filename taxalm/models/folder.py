@@ -18,7 +18,7 @@ from taxalm.models.architecture import Architecture
 from taxalm.models.backbone import Backbone
 from taxalm.models.gpt2 import GPT2
 from taxalm.models.network import load_weights, save_weights
-from taxalm.models.set_encoder import SetEncoder
+from taxalm.models.set import SetEncoder
 from taxalm.tokens.encoding import (
     BOS,
     CONTEXT,

@@ -8,7 +8,7 @@ from taxalm.errors import TaxalmError
 from taxalm.models.architecture import PACKAGED
 from taxalm.models.folder import LanguageModel, load_model
 from taxalm.models.mgm import fetch_mgm, load_mgm
-from taxalm.models.waypoint import load_waypoint
+from taxalm.models.waypoint import REVISIONS, load_waypoint
 from taxalm.tokens import encoding
 from taxalm.tokens.synonyms import with_matching
 
@@ -40,7 +40,7 @@ def _open(name: str | Path) -> LanguageModel:
             )
         from taxalm.sources.hub import download_model  # slow to import, and seldom needed
 
-        folder = download_model(str(name))
+        folder = download_model(str(name), REVISIONS.get(str(name)))
     for candidate in (folder, folder / "pretrained", folder / BACKBONE):
         if (candidate / encoding.FILE_NAME).exists():
             return load_model(candidate)

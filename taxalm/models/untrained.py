@@ -5,7 +5,7 @@ import torch
 from taxalm.models.architecture import Architecture
 from taxalm.models.backbone import Backbone
 from taxalm.models.gpt2 import new_gpt2
-from taxalm.models.set_encoder import SetEncoder, trace_ancestry
+from taxalm.models.set import SetEncoder, trace_ancestry
 from taxalm.tokens.encoding import Encoding
 
 

@@ -11,6 +11,11 @@ from taxalm.files import read_json, reading
 from taxalm.models.folder import LanguageModel, load_network
 from taxalm.tokens.encoding import Encoding
 
+REVISIONS = {
+    "outpost-bio/Waypoint-6m": "2f14877d9ed09b7354dbd205bd426d94da3d616c",
+    "outpost-bio/Waypoint-45m": "1664ab5ec88b4bdf571f2512968f99dc222ce0ac",
+    "outpost-bio/Waypoint-170m": "eb7d87184a73d5c0475379c408c7412cd0514678",
+}
 STATISTICS = "token_std_means.parquet"
 
 

@@ -15,13 +15,10 @@ from huggingface_hub import errors
 from taxalm.errors import TaxalmError
 from taxalm.files import atomic, cache_folder
 
-# The published repositories. All are gated.
+# The published data sets, at the revisions that taxalm was written for.
 REVISIONS = {
     "outpost-bio/Atlas": "9dad400edb9e4f1e483a2f9021208c16f694aec2",
     "outpost-bio/Compass": "370f857265cab6756bb06c72451c083b13e2418f",
-    "outpost-bio/Waypoint-6m": "2f14877d9ed09b7354dbd205bd426d94da3d616c",
-    "outpost-bio/Waypoint-45m": "1664ab5ec88b4bdf571f2512968f99dc222ce0ac",
-    "outpost-bio/Waypoint-170m": "eb7d87184a73d5c0475379c408c7412cd0514678",
 }
 MODEL_FILES = ["*.json", "*.safetensors", "*.parquet"]  # never code or pickles
 DATASET_FILES = ["*.parquet", "README.md"]
@@ -59,9 +56,9 @@ def fetch_dataset(folder: Path, dataset: Dataset) -> None:
                 shutil.copyfile(path, copy)
 
 
-def download_model(repo_id: str, endpoint: str | None = None) -> Path:
+def download_model(repo_id: str, revision: str | None = None, endpoint: str | None = None) -> Path:
     """A cached folder with the model's configuration, weights, vocabulary and statistics."""
-    return _snapshot(repo_id, "model", MODEL_FILES, None, endpoint)
+    return _snapshot(repo_id, "model", MODEL_FILES, revision, endpoint)
 
 
 def _snapshot(
@@ -87,7 +84,7 @@ def _snapshot(
 def _explained(repository: str, kind: str) -> Iterator[None]:
     page = f"https://huggingface.co/{'datasets/' if kind == 'dataset' else ''}{repository}"
     remedy = f"Request access at {page}, then run `hf auth login` or set HF_TOKEN."
-    if repository in REVISIONS and hub.get_token() is None:
+    if repository.startswith("outpost-bio/") and hub.get_token() is None:
         raise TaxalmError(f"{repository} is gated, and no Hugging Face token was found. {remedy}")
     try:
         yield

@@ -25,6 +25,10 @@ class Absent(TaxalmError):
     """The server says that it has no such thing."""
 
 
+class Refused(TaxalmError):
+    """The server is up, and forbids this one thing (HTTP 403) or fails on it at every try (500)."""
+
+
 class Damaged(TaxalmError):
     """The server sent all that it has, at every try, and it is not a whole file."""
 
@@ -110,6 +114,8 @@ class Client:
         response.close()
         if response.status_code in (404, 410):
             raise Absent(f"{url} does not exist (HTTP {response.status_code}). Check the address.")
+        if response.status_code in (403, 500):
+            raise Refused(f"{url} answers HTTP {response.status_code}. Try again later.")
         raise _outage(url, f"HTTP {response.status_code}")
 
 

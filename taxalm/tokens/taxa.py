@@ -1,6 +1,5 @@
 """Abundances by token: lineages that resolve to one taxon are summed."""
 
-import numpy as np
 from scipy import sparse
 
 from taxalm.profiles.table import Profiles, sum_columns
@@ -10,8 +9,3 @@ from taxalm.profiles.taxonomy import Rank, token_of
 def token_table(profiles: Profiles, rank: Rank) -> tuple[sparse.csr_array, list[str]]:
     """(samples, tokens) abundances at ``rank`` or the nearest named rank above, and the tokens."""
     return sum_columns(profiles.abundances, [token_of(text, rank) for text in profiles.lineages])
-
-
-def count_tokens(profiles: Profiles, rank: Rank) -> np.ndarray:
-    """(samples,) tokens before truncation, without ``<bos>`` and ``<eos>``."""
-    return np.diff(token_table(profiles, rank)[0].indptr)

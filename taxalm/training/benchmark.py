@@ -15,8 +15,8 @@ from taxalm.files import atomic, cache_folder, read_json
 from taxalm.models.folder import LanguageModel
 from taxalm.sources.hub import Dataset, fetch_dataset
 from taxalm.tokens.encode import encode
-from taxalm.training.finetuning import finetune, predict_test_rows
-from taxalm.training.settings import Budget, FineTuning
+from taxalm.training.finetuning import FineTuning, finetune, predict_test_rows
+from taxalm.training.settings import Budget
 
 _PIPELINE_TASKS = Path("data/tasks")
 _CAVEATS = {

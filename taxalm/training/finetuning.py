@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from torch.nn import functional
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.predictions import Predictions
 from taxalm.evaluation.task import COMMUNITY, Kind, Task
-from taxalm.models.backbone import Backbone
+from taxalm.models.backbone import Backbone, Pooling
 from taxalm.models.embedding import embed
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
@@ -21,10 +21,20 @@ from taxalm.training.labels import LabelledBatch, LabelledExamples, Labels
 from taxalm.training.loop import train
 from taxalm.training.objective import Objective
 from taxalm.training.ridge import ridge_by_level
-from taxalm.training.settings import Budget, FineTuning
+from taxalm.training.settings import Budget, Optimisation
 
 _SMALLEST_BATCH = 4
 _PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # for vectors whose mean squared spread is one
+
+
+@dataclass(frozen=True)
+class FineTuning(Optimisation):
+    min_steps_per_epoch: int  # a small task gets smaller batches; 1 leaves them as they are
+    pooling: Pooling
+    # "community" puts all of a community's rows in one batch, and encodes it once for them all.
+    batch_by: Literal["row", "community"]
+    centre_by_covariate: bool  # regress on what is left after each covariate level's mean
+    interaction: bool  # each covariate level adds its own weights on the community
 
 
 class Heads(nn.Module):

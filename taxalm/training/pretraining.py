@@ -7,9 +7,9 @@ from taxalm.models.gpt2 import GPT2
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.loop import train
-from taxalm.training.next_token import Corpus, NextToken
 from taxalm.training.objective import Examples, Objective
-from taxalm.training.reconstruction import Communities, Reconstruction
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
+from taxalm.training.pretrain_set import Communities, Reconstruction
 from taxalm.training.settings import Budget, Optimisation
 
 

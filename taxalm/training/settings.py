@@ -44,16 +44,6 @@ class Optimisation:
 
 
 @dataclass(frozen=True)
-class FineTuning(Optimisation):
-    min_steps_per_epoch: int  # a small task gets smaller batches; 1 leaves them as they are
-    pooling: Literal["eos", "mean"]
-    # "community" puts all of a community's rows in one batch, and encodes it once for them all.
-    batch_by: Literal["row", "community"]
-    centre_by_covariate: bool  # regress on what is left after each covariate level's mean
-    interaction: bool  # each covariate level adds its own weights on the community
-
-
-@dataclass(frozen=True)
 class Budget:
     """The first limit that is reached ends the run. None is no limit."""
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -219,6 +220,51 @@ def test_a_dead_api_leaves_no_index(mgnify):
     with pytest.raises(TaxalmError, match="no taxonomy table"):
         crawl(mgnify, studies="[MGYS99999999]")
     assert not Path("data/index/mgnify").exists()
+
+
+@pytest.mark.parametrize("status", [403, 500])
+@pytest.mark.parametrize("path", ["", "/analyses/"])
+def test_a_study_that_always_fails_is_listed_and_skipped(mgnify, path, status):
+    add_studies(mgnify, 1)
+    mgnify.faults[f"/api/studies/MGYS00000002{path}"] = [Reply(status=status)] * 99
+    crawl(mgnify, *DOWNLOADS, "parse")
+    assert corpus().metadata[STUDY].tolist() == ["MGYS00000001"]
+    assert re.search(f"MGYS00000002 is skipped: .* answers HTTP {status}", notes("parsed"))
+
+
+def test_many_studies_that_fail_are_an_outage(mgnify):
+    add_studies(mgnify, 6)
+    for study in list(mgnify.studies)[1:]:
+        mgnify.faults[f"/api/studies/{study}"] = [Reply(status=500)] * 3
+    with pytest.raises(TaxalmError, match="lacks 6 of 7 studies, which looks like an outage"):
+        crawl(mgnify)
+
+
+def test_excluded_studies_are_never_requested(mgnify):
+    add_studies(mgnify, 2)
+    crawl(mgnify, *DOWNLOADS, "parse", exclude="[MGYS00000002,ERP3]")
+    assert indexed() == ["MGYS00000001"]
+    assert not [path for path in mgnify.requests if re.search("MGYS0000000[23]", path)]
+    assert "Left out on request: MGYS00000002, ERP3." in notes("parsed")
+
+
+def test_a_long_list_of_analyses_resumes_at_the_page_that_failed(mgnify, monkeypatch):
+    mgnify.add("MGYS00000001", {V5: table("ERR1")}, [analysis(n, f"ERR{n}", n) for n in range(350)])
+    with monkeypatch.context() as patch:
+        page = mgnify._page
+        patch.setattr(
+            mgnify,
+            "_page",
+            lambda items, query, stable: (
+                Reply(status=503) if query["page"] == "3" else page(items, query, stable)
+            ),
+        )
+        with pytest.raises(TaxalmError, match="HTTP 503"):
+            crawl(mgnify, "download v5_0")
+    mgnify.requests.clear()
+    run("download v5_0")
+    assert mgnify.requests == ["/api/studies/MGYS00000001/analyses/"] * 2
+    assert len(json.loads((V5_OUT / "MGYS00000001/analyses.json").read_text())) == 350
 
 
 def test_unstable_pages_are_read_until_every_analysis_has_shown(mgnify):

@@ -7,6 +7,7 @@ import pytest
 
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.task import COMMUNITY, SPLIT, SPLITS
+from taxalm.models import waypoint
 from taxalm.profiles.parquet import read_profiles
 from taxalm.profiles.table import PARTITION, PIPELINE, SPECIMEN, STUDY
 from taxalm.sources.hub import REVISIONS, Dataset, download_model, fetch_dataset
@@ -174,9 +175,11 @@ def test_a_data_set_comes_at_its_pinned_revision_and_only_once(hub):
 def test_a_model_comes_without_code_or_pickles(hub):
     safe = ["config.json", "model.safetensors", "token_std_means.parquet", "vocab.json"]
     hub.files = {name: name.encode() for name in [*safe, "tokenizer.py", "training_args.bin"]}
-    folder = download_model("outpost-bio/Waypoint-6m", hub.url)
+    folder = download_model(
+        "outpost-bio/Waypoint-6m", waypoint.REVISIONS["outpost-bio/Waypoint-6m"], hub.url
+    )
     assert sorted(path.name for path in folder.iterdir()) == safe
-    assert folder.name == REVISIONS["outpost-bio/Waypoint-6m"]
+    assert folder.name == waypoint.REVISIONS["outpost-bio/Waypoint-6m"]
 
 
 def test_without_access_the_message_says_how_to_get_it(hub, monkeypatch):

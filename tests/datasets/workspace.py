@@ -4,19 +4,13 @@ import importlib
 import json
 from pathlib import Path
 
-from hydra import compose, initialize_config_dir
-from omegaconf import OmegaConf
-
+from stages.compose import composed
 from taxalm.evaluation.task import load_task, load_task_profiles
 from taxalm.profiles.parquet import read_profiles
 
-CONF = Path(__file__).parents[2] / "conf"
-
 
 def configure(*overrides):
-    with initialize_config_dir(str(CONF), version_base=None):
-        config = compose("config", overrides=list(overrides))
-    Path("params.yaml").write_text(OmegaConf.to_yaml(config, resolve=True))
+    Path("params.yaml").write_text(composed(*overrides))
 
 
 def run(*commands):

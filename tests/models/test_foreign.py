@@ -21,7 +21,7 @@ from taxalm.models.locate import open_model
 from taxalm.profiles.parquet import read_profiles
 from taxalm.tokens.encode import encode
 from taxalm.tokens.sequences import Sequences
-from taxalm.training.next_token import Corpus, NextToken
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.step import Stepper
 from tests.support import SETTINGS, profiles_of
 

@@ -10,15 +10,15 @@ from transformers import GPT2Config, GPT2LMHeadModel, get_linear_schedule_with_w
 
 from taxalm.errors import TaxalmError
 from taxalm.models import hardware
-from taxalm.models.architecture import SIZES
 from taxalm.models.dropout import Dropout
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel, load_model, save_model
 from taxalm.models.gpt2 import GPT2, new_gpt2
 from taxalm.models.layout import Fused, PerSample, make_batch
+from taxalm.models.sizes import SIZES
 from taxalm.tokens.vocabulary import build_encoding
 from taxalm.training.loop import batch_at
-from taxalm.training.next_token import Corpus, NextToken
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.pretraining import pretrain
 from taxalm.training.settings import Budget
 from tests.support import SETTINGS, SMALL, profiles_of, random_sequences

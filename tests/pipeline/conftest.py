@@ -23,6 +23,7 @@ class Clone:
             "pyproject.toml",
             "README.md",
             "LICENSE",
+            "requirements.txt",
         ]:
             (folder / name).parent.mkdir(exist_ok=True)
             if (ROOT / name).is_dir():
@@ -34,11 +35,10 @@ class Clone:
 
     def run(self, *command, fails=False):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        site = {"DVC_SITE_CACHE_DIR": str(self.folder.parent / "dvc-site")}
         done = subprocess.run(
             command,
             cwd=self.folder,
-            env={**os.environ, "PATH": path, "PWD": str(self.folder), **site},
+            env={**os.environ, "PATH": path, "PWD": str(self.folder)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -49,6 +49,12 @@ class Clone:
     def compose(self, *overrides):
         self.run("python", "-m", "stages.compose", *overrides)
 
+    def edit(self, path, old, new):
+        """Replace every ``old``; with none, put ``new`` first."""
+        text = (self.folder / path).read_text()
+        assert old in text
+        (self.folder / path).write_text(text.replace(old, new) if old else new + text)
+
     def commit(self):
         self.run("git", "add", "--all")
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
@@ -56,6 +62,7 @@ class Clone:
 
 
 @pytest.fixture
-def clone(tmp_path):
+def clone(tmp_path, monkeypatch):
+    monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path / "dvc-site"))
     (tmp_path / "clone").mkdir()
     return Clone(tmp_path / "clone")

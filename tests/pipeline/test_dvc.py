@@ -47,7 +47,10 @@ def test_repro_then_an_experiment_then_the_diffs(clone):
         "finetune": 2,
         "report": 1,
     }
-    changes = json.loads(clone.run("dvc", "metrics", "diff", "--json"))["metrics/summary.json"]
+    diff = json.loads(clone.run("dvc", "metrics", "diff", "--json"))
+    assert diff["metrics/stages/pretrain-6m.json"]["val_loss"]["new"] > 0
+    assert not [path for path in diff if "tiny" in path]
+    changes = diff["metrics/summary.json"]
     assert changes["model"] == {"old": "tiny", "new": "6m"}
     assert (changes["smoke_test"]["old"], changes["smoke_test"]["new"]) == (False, True)
     assert changes["pretrain.val_loss"]["diff"] > 0
@@ -99,3 +102,10 @@ def test_a_launcher_starts_the_stage_again_without_itself(clone, monkeypatch):
     assert (
         clone.run("python", "-m", "stages.pretrain", "tiny") == "[] -n 2 -m stages.pretrain tiny\n"
     )
+
+
+def test_a_script_run_by_its_path_imports_the_library_of_its_own_checkout(clone, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    clone.edit("taxalm/profiles/quality.py", "at least 1", "at least one, says the clone")
+    clone.edit("params.yaml", "min_taxa: 10", "min_taxa: 0")
+    assert "says the clone" in clone.run("python", "stages/filter.py", fails=True)

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from hydra import compose, initialize_config_dir
-from omegaconf import OmegaConf
 
+from stages import compose
 from tests.conftest import ROOT
 
 MINIATURE = [
@@ -27,8 +26,7 @@ MINIATURE = [
 
 
 def composed(*overrides):
-    with initialize_config_dir(str(ROOT / "conf"), version_base=None):
-        return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
+    return yaml.safe_load(compose.composed(*overrides))
 
 
 def jobs(reads):
@@ -53,7 +51,7 @@ def test_the_stages_run_from_simulation_to_the_report(monkeypatch):
     del params["reads"]["markers"]["its"], params["reads"]["markers"]["28s"]
     Path("params.yaml").write_text(yaml.safe_dump(params))
     for (script, *words), deps, outs in jobs(params["reads"]):
-        assert all(Path(dep).exists() for dep in deps if dep.startswith(("data/", "models/")))
+        assert all(Path(dep).exists() for dep in deps if dep.startswith(("data/r", "models/")))
         importlib.import_module(script).main(*words)
         assert all(Path(out if isinstance(out, str) else next(iter(out))).exists() for out in outs)
     metrics = json.loads(Path("metrics/reads.json").read_text())

@@ -56,8 +56,11 @@ def write_run(root, **changes):
         "tasks/report.json": {"notes": []},
         "filtered/report.json": {"samples_in": 120, "samples": 100, "notes": ["20 too simple."]},
         "split/report.json": {"train": 81, "validation": 9, "benchmark": 10, "notes": []},
-        "tokens/corpus/statistics.json": {"vocabulary": 50, "lengths": lengths},
-        "tokens/tasks/coverage.json": dict.fromkeys(params["tasks"], known),
+        "statistics.json": {
+            "vocabulary": 50,
+            "lengths": lengths,
+            "coverage": dict.fromkeys(params["tasks"], known),
+        },
     }.items():
         write_json(root / "data" / path, document)
 

@@ -9,8 +9,8 @@ from taxalm.models import hardware
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.loop import batch_at
-from taxalm.training.next_token import Corpus, NextToken
 from taxalm.training.optimisers import orthogonalise
+from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.pretraining import pretrain
 from taxalm.training.settings import Budget, make_plan
 from taxalm.training.step import Stepper

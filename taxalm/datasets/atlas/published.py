@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from huggingface_hub import metadata_load
 
 from taxalm.errors import TaxalmError
 from taxalm.files import reading
@@ -101,11 +102,10 @@ def _split_files(folder: Path, split: str, configuration: str | None) -> list[Pa
 
 def _card_patterns(folder: Path, split: str, configuration: str | None) -> list[str]:
     card = folder / "README.md"
-    header = card.is_file() and re.match(r"---\n(.*?)\n---", card.read_text("utf-8"), re.DOTALL)
-    if not header:
+    if not card.is_file():
         return []
-    with reading(card, yaml.YAMLError):
-        configurations = (yaml.safe_load(header[1]) or {}).get("configs", [])
+    with reading(card, ValueError, yaml.YAMLError):
+        configurations = (metadata_load(card) or {}).get("configs", [])
     return [
         pattern
         for entry in configurations

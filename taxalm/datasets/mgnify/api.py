@@ -20,22 +20,21 @@ def get_record(client: Client, url: str) -> Record:
 
 
 def get_list(
-    client: Client, url: str, query: str = "", limit: int | None = None
+    client: Client, url: str, query: str = "", limit: int | None = None, resume: bool = False
 ) -> tuple[list[Record], int]:
     """A paged list's distinct items by accession, and how many of its items never showed.
 
-    Pages can repeat and omit items, so they bypass the cache, and the list is read again until it
-    is complete. Each reading has another page size, to move the boundaries where items get lost.
+    Pages can repeat and omit items, so the list is read again until it is complete. Each reading
+    has another page size, to move the boundaries where items get lost. With ``resume``, the pages
+    of the first reading are cached, so that a failure late in a long list does not restart it.
     """
     items: dict[str, Record] = {}
     for reading in range(client.connection.retries + 1):
         size = max(PAGE_SIZE - 7 * reading, 1)
+        get = client.get if resume and not reading else client.get_fresh
         for page in count(1):
-            content = client.get_fresh(
-                f"{url}?{query}page_size={size}&page={page}",
-                lambda content: _object(content, "count", "items"),
-            )
-            reply = json.loads(content)
+            address = f"{url}?{query}page_size={size}&page={page}"
+            reply = json.loads(get(address, lambda content: _object(content, "count", "items")))
             items |= {item["accession"]: item for item in reply["items"]}
             wanted = min(reply["count"], limit or reply["count"])
             if len(items) >= wanted:
@@ -60,6 +59,10 @@ def version_of(analysis: Record) -> str:
 
 def biome_of(record: Record | None) -> str | None:
     return ((record or {}).get("biome") or {}).get("lineage")
+
+
+def skipped_because(what: str, error: TaxalmError) -> str:
+    return f"{what} is skipped: {str(error).removesuffix(' Try again later.')}"
 
 
 def refuse_mass_loss(skipped: Sequence[str], asked: int, things: str) -> None:

@@ -6,6 +6,8 @@ the tables and says what was skipped.
 
 import json
 import logging
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -16,10 +18,11 @@ from taxalm.datasets.mgnify.api import (
     get_list,
     get_record,
     refuse_mass_loss,
+    skipped_because,
     version_of,
 )
 from taxalm.files import atomic, read_json, write_bytes, write_json
-from taxalm.sources.web import Absent, Client, Connection, Damaged, cache_path, cached
+from taxalm.sources.web import Absent, Client, Damaged, Refused, cache_path, cached
 
 log = logging.getLogger(__name__)
 
@@ -27,33 +30,32 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Download:
     version: Literal["1.0", "2.0", "3.0", "4.0", "4.1", "5.0"]
-    connection: Connection = field(default_factory=Connection)
 
 
 @dataclass
-class _Harvest:
+class _Outcome:
     tables: list[Record] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def download_version(index: Path, folder: Path, settings: Download) -> None:
-    listing, client = read_json(index / "studies.json"), Client(settings.connection)
+def download_version(index: Path, folder: Path, version: str, client: Client) -> None:
+    listing = read_json(index / "studies.json")
     studies = [
         study | {"tables": tables}
         for study in listing["studies"]
-        if (tables := [table for table in study["tables"] if table["version"] == settings.version])
+        if (tables := [table for table in study["tables"] if table["version"] == version])
     ]
     with atomic(folder) as draft:
-        harvests = client.map(
-            lambda study: _study(client, listing["api"], study, settings.version, draft),
+        outcomes = client.map(
+            lambda study: _study(client, listing["api"], study, version, draft),
             studies,
-            f"pipeline {settings.version}",
+            f"pipeline {version}",
         )
-        tables = [table for harvest in harvests for table in harvest.tables]
-        skipped = [reason for harvest in harvests for reason in harvest.skipped]
+        tables = [table for outcome in outcomes for table in outcome.tables]
+        skipped = [reason for outcome in outcomes for reason in outcome.skipped]
         refuse_mass_loss(skipped, len(tables) + len(skipped), "tables")
-        notes = skipped + [note for harvest in harvests for note in harvest.notes]
+        notes = skipped + [note for outcome in outcomes for note in outcome.notes]
         for note in notes:
             log.warning(note)
         write_json(draft / "tables.json", {"tables": tables, "notes": listing["skipped"] + notes})
@@ -70,32 +72,36 @@ def check_table(content: bytes) -> None:
         raise ValueError("its rows are missing or differ in width")
 
 
-def _study(client: Client, api: str, study: Record, version: str, folder: Path) -> _Harvest:
-    harvest, accession = _Harvest(), study["accession"]
-    columns: set[str] = set()
+def _study(client: Client, api: str, study: Record, version: str, folder: Path) -> _Outcome:
+    outcome, accession = _Outcome(), study["accession"]
+    contents = {}
     for table in study["tables"]:
-        skip = f"{table['alias']} of {accession} is skipped"
+        name = f"{table['alias']} of {accession}"
         if not table["url"]:
-            harvest.skipped.append(f"{skip}: MGnify lists no address for it.")
+            outcome.skipped.append(f"{name} is skipped: MGnify lists no address for it.")
             continue
         try:
-            content = client.get(table["url"], check_table)
+            contents[table["alias"]] = client.get(table["url"], check_table)
         except Absent:
-            harvest.skipped.append(f"{skip}: the file server does not have it.")
-        except Damaged as error:
-            harvest.skipped.append(f"{skip}: {str(error).removesuffix(' Try again later.')}")
-        else:
-            write_bytes(folder / accession / table["alias"], content)
-            columns.update(content[: content.index(b"\n")].decode(errors="replace").split("\t")[1:])
-            harvest.tables.append({"study": accession, "biome": study["biome"], **table})
-    if harvest.tables:
-        analyses = _analyses(client, api, accession, harvest.notes)
-        if columns - {name for analysis in analyses for name in column_names(analysis)}:
-            for analysis in analyses:
-                if version_of(analysis) == version and columns.isdisjoint(column_names(analysis)):
-                    analysis["downloads"] = _files(client, api, analysis["accession"])
-        write_json(folder / accession / "analyses.json", analyses)
-    return harvest
+            outcome.skipped.append(f"{name} is skipped: the file server does not have it.")
+        except (Damaged, Refused) as error:
+            outcome.skipped.append(skipped_because(name, error))
+    if not contents:
+        return outcome
+    try:
+        analyses = _analyses(client, api, accession, outcome.notes)
+    except Refused as error:
+        # Without the analyses, one specimen's runs could fall on both sides of the split.
+        outcome.skipped += [skipped_because(f"{name} of {accession}", error) for name in contents]
+        return outcome
+
+    _add_files(client, api, analyses, version, contents.values())
+    write_json(folder / accession / "analyses.json", analyses)
+    for table in study["tables"]:
+        if table["alias"] in contents:
+            write_bytes(folder / accession / table["alias"], contents[table["alias"]])
+            outcome.tables.append({"study": accession, "biome": study["biome"], **table})
+    return outcome
 
 
 def _analyses(client: Client, api: str, study: str, notes: list[str]) -> list[Record]:
@@ -104,7 +110,7 @@ def _analyses(client: Client, api: str, study: str, notes: list[str]) -> list[Re
     if (content := cached(url, json.loads)) is not None:
         return json.loads(content)
     try:
-        analyses, missing = get_list(client, url)
+        analyses, missing = get_list(client, url, resume=True)
     except Absent:
         notes.append(f"MGnify has no list of the analyses of {study}.")
         return []
@@ -115,9 +121,16 @@ def _analyses(client: Client, api: str, study: str, notes: list[str]) -> list[Re
     return analyses
 
 
-def _files(client: Client, api: str, analysis: str) -> list[Record]:
-    """Old tables name some columns like the start of the analysis's own files, and no other way."""
-    try:
-        return get_record(client, f"{api}/analyses/{analysis}").get("downloads") or []
-    except Absent:
-        return []
+def _add_files(
+    client: Client, api: str, analyses: list[Record], version: str, tables: Iterable[bytes]
+) -> None:
+    """Old tables name some columns like the start of an analysis's own files, and no other way."""
+    columns = {cell for table in tables for cell in table.partition(b"\n")[0].split(b"\t")[1:]}
+    named = [{name.encode() for name in column_names(analysis)} for analysis in analyses]
+    if not columns.difference(*named):
+        return
+    for analysis, names in zip(analyses, named, strict=True):
+        if version_of(analysis) == version and columns.isdisjoint(names):
+            with suppress(Absent, Refused):
+                record = get_record(client, f"{api}/analyses/{analysis['accession']}")
+                analysis["downloads"] = record.get("downloads") or []

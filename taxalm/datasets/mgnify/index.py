@@ -10,10 +10,17 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from taxalm.datasets.mgnify.api import Record, biome_of, get_list, get_record, refuse_mass_loss
+from taxalm.datasets.mgnify.api import (
+    Record,
+    biome_of,
+    get_list,
+    get_record,
+    refuse_mass_loss,
+    skipped_because,
+)
 from taxalm.errors import TaxalmError
 from taxalm.files import atomic, write_json
-from taxalm.sources.web import Absent, Client, Connection
+from taxalm.sources.web import Absent, Client, Connection, Refused
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +30,15 @@ TABLE = re.compile(r"[A-Za-z0-9]+_taxonomy_abundances_(?:v([123]\.0)|SSU_v(4\.[0
 
 @dataclass(frozen=True)
 class Crawl:
-    """``studies`` holds MGYS or ENA accessions; empty means all. ``limit`` keeps the first few."""
+    """Which studies to list.
+
+    ``studies`` and ``exclude`` hold MGYS or ENA accessions, and no ``studies`` means all of them.
+    ``limit`` keeps the first few.
+    """
 
     api: str
     studies: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
     limit: int | None = None
     connection: Connection = field(default_factory=Connection)
 
@@ -38,21 +50,25 @@ class Crawl:
 def build_index(folder: Path, crawl: Crawl) -> None:
     """Write ``studies.json``: the API's address, the studies, and a sentence per study skipped."""
     client, api = Client(crawl.connection), crawl.api.rstrip("/")
+    if not (crawl.studies or crawl.limit):
+        log.info("A full crawl is about 22,000 requests. If it stops, run it again to resume.")
     accessions = list(dict.fromkeys(crawl.studies))[: crawl.limit] or _all(client, api, crawl.limit)
+    if excluded := set(crawl.exclude):
+        excluded |= {_mgys(client, api, accession) for accession in crawl.exclude}
+        accessions = [accession for accession in accessions if accession not in excluded]
     found = client.map(partial(_study, client, api), accessions, "studies")
-    studies = {study["accession"]: study for study in found if study}
-    skipped = [
-        f"Study {accession} is skipped: MGnify does not have it."
-        for accession, study in zip(accessions, found, strict=True)
-        if study is None
-    ]
+    studies = {study["accession"]: study for study in found if isinstance(study, dict)}
+    studies = {key: study for key, study in studies.items() if key not in excluded}
+    skipped = [reason for reason in found if isinstance(reason, str)]
     refuse_mass_loss(skipped, len(accessions), "studies")
     bare = [accession for accession, study in sorted(studies.items()) if not study["tables"]]
     if len(bare) == len(studies):
         raise TaxalmError(
             f"{api} has no taxonomy table of pipelines 1.0 to 5.0 for any of {len(accessions):,} "
-            "studies. Check `api`, `studies` and `limit`."
+            f"studies. {' '.join(skipped[:1])} Check `api`, `studies` and `limit`."
         )
+    if excluded:
+        skipped.append(f"Left out on request: {', '.join(crawl.exclude)}.")
     if bare:
         skipped.append(
             f"{len(bare):,} of {len(studies):,} studies have no SSU taxonomy table of pipelines "
@@ -76,13 +92,20 @@ def _all(client: Client, api: str, limit: int | None) -> list[str]:
     return [study["accession"] for study in studies]
 
 
-def _study(client: Client, api: str, accession: str) -> Record | None:
+def _mgys(client: Client, api: str, accession: str) -> str:
+    if accession.startswith("MGYS"):
+        return accession
+    return get_record(client, f"{api}/studies/insdc/{quote(accession)}")["accession"]
+
+
+def _study(client: Client, api: str, accession: str) -> Record | str:
+    """The study with its tables, or a sentence that says why it is skipped."""
     try:
-        if not accession.startswith("MGYS"):
-            accession = get_record(client, f"{api}/studies/insdc/{quote(accession)}")["accession"]
-        study = get_record(client, f"{api}/studies/{quote(accession)}")
+        study = get_record(client, f"{api}/studies/{quote(_mgys(client, api, accession))}")
     except Absent:
-        return None
+        return f"Study {accession} is skipped: MGnify does not have it."
+    except Refused as error:
+        return skipped_because(f"Study {accession}", error)
     tables: dict[str, Record] = {}
     for download in study.get("downloads") or []:
         match = TABLE.fullmatch(download.get("alias") or "")

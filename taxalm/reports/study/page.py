@@ -221,7 +221,7 @@ def _data(study: Study) -> list[Block]:
             _share(known["unique_known"], known["unique"]),
             _share(known["total_known"], known["total"]),
         ]
-        for task, known in study.coverage.items()
+        for task, known in study.statistics["coverage"].items()
         if task in study.tasks
     ]
     lengths: list[Row] = [

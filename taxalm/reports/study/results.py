@@ -90,7 +90,6 @@ class Study:
     pretraining: dict[str, Any]
     stages: dict[str, Any]
     statistics: dict[str, Any]
-    coverage: dict[str, Any]
 
     def select(self, method: Method, task: str | None = None, seed: int | None = None) -> list[Run]:
         """A method's runs, on every task and with every seed unless one is given."""
@@ -155,8 +154,7 @@ def load_study(root: Path, plan: Plan) -> Study:
         runs,
         pretraining,
         {stage: read_json(data / stage / "report.json") for stage in stages},
-        read_json(data / "tokens/corpus/statistics.json"),
-        read_json(data / "tokens/tasks/coverage.json"),
+        read_json(data / "statistics.json"),
     )
 
 

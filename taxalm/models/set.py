@@ -15,7 +15,6 @@ from torch import Tensor, nn
 from taxalm.models.architecture import Architecture
 from taxalm.models.backbone import Backbone, Block
 from taxalm.models.layout import Batch
-from taxalm.profiles.taxonomy import RANKS, ranked_names
 
 _DECADES = 4  # abundances below 10 ** -_DECADES fade to nothing
 _KNOTS = 8  # of the piecewise-linear functions of log abundance
@@ -76,10 +75,10 @@ def log_levels(batch: Batch) -> Tensor:
 
 
 def trace_ancestry(tokens: Sequence[str], lineages: Sequence[str]) -> Tensor:
-    """Number the names from 1. A token with no lineage is its own only name."""
+    """Number the names in an encoding's lineages from 1. A token with none is its own name."""
     rows: dict[str, int] = {}
-    ancestry = np.zeros((len(tokens), len(RANKS)), dtype=np.int32)
-    for at, (token, lineage) in enumerate(zip(tokens, lineages, strict=True)):
-        names = ranked_names(lineage) or [token]
+    paths = [(path or token).split("; ") for token, path in zip(tokens, lineages, strict=True)]
+    ancestry = np.zeros((len(tokens), max(map(len, paths))), dtype=np.int32)
+    for at, names in enumerate(paths):
         ancestry[at, : len(names)] = [rows.setdefault(name, len(rows) + 1) for name in names]
     return torch.from_numpy(ancestry)

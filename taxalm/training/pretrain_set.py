@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from taxalm.models.backbone import Backbone
 from taxalm.models.layout import Batch, make_batch
-from taxalm.models.set_encoder import log_levels, weighted_mean
+from taxalm.models.set import log_levels, weighted_mean
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.objective import Objective
 

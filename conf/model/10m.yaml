@@ -1,2 +1,0 @@
-# @package models
-10m: {layers: 8, hidden: 320, heads: 5}

@@ -1,2 +1,0 @@
-# @package models
-170m: {layers: 24, hidden: 768, heads: 12}

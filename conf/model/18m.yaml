@@ -1,2 +1,0 @@
-# @package models
-18m: {layers: 10, hidden: 384, heads: 6}

@@ -1,2 +1,0 @@
-# @package models
-29m: {layers: 12, hidden: 448, heads: 7}

@@ -1,2 +1,0 @@
-# @package models
-45m: {layers: 14, hidden: 512, heads: 8}

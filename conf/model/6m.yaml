@@ -1,2 +1,0 @@
-# @package models
-6m: {layers: 8, hidden: 256, heads: 4}

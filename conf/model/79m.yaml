@@ -1,2 +1,0 @@
-# @package models
-79m: {layers: 16, hidden: 640, heads: 10}

@@ -1,2 +1,0 @@
-# @package models
-85m: {layers: 12, hidden: 768, heads: 12}

@@ -1,2 +1,0 @@
-# @package models
-tiny: {layers: 2, hidden: 64, heads: 2}

@@ -1,0 +1,2 @@
+# @package models
+29m: {layers: 12, hidden: 448, heads: 7, kind: gpt2}

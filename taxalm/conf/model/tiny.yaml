@@ -1,0 +1,2 @@
+# @package models
+tiny: {layers: 2, hidden: 64, heads: 2, kind: gpt2}
