@@ -31,6 +31,10 @@ def main() -> None:
         loss_curve(study).to_csv(loss_draft, index=False, lineterminator="\n")
         grid(study).to_csv(grid_draft, index=False, lineterminator="\n")
         page_draft.write_bytes(study_page(study))
+    # `dvc exp run` deletes another model's metrics unless their time has changed since DVC wrote
+    # them. Each would then fill a row of `dvc metrics diff` as removed.
+    for path in Path("metrics/stages").glob("*.json"):
+        path.touch()
 
 
 if __name__ == "__main__":
