@@ -45,7 +45,7 @@ stages:
     params: [data.name, data.download, data.fetch, data.simulate]
     outs: [data/parsed]
     deps: ["data/raw/${data.name}",
-      stages/parse.py, taxalm/datasets/atlas/published.py, taxalm/datasets/corpus.py, taxalm/datasets/local/corpus.py, taxalm/datasets/local/manifest.py, taxalm/datasets/mgnify/api.py, taxalm/datasets/mgnify/download.py, taxalm/datasets/mgnify/tables.py, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/datasets/open/corpus.py, taxalm/datasets/sheets.py, taxalm/files.py, taxalm/formats/atlas.py, taxalm/formats/biom.py, taxalm/formats/content.py, taxalm/formats/counts.py, taxalm/formats/cumulative.py, taxalm/formats/kraken.py, taxalm/formats/lineages.py, taxalm/formats/metadata.py, taxalm/formats/mothur.py, taxalm/formats/numbers.py, taxalm/formats/phyloseq.py, taxalm/formats/read.py, taxalm/formats/sheet.py, taxalm/formats/table.py, taxalm/formats/taxonomy_file.py, taxalm/formats/wide.py, taxalm/formats/writing.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/sources/web.py, data/versions/biom-format, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/rdata, data/versions/scipy]  # generated
+      stages/parse.py, taxalm/datasets/atlas/published.py, taxalm/datasets/corpus.py, taxalm/datasets/local/corpus.py, taxalm/datasets/local/manifest.py, taxalm/datasets/mgnify/api.py, taxalm/datasets/mgnify/download.py, taxalm/datasets/mgnify/tables.py, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/datasets/open/corpus.py, taxalm/datasets/open/environments.py, taxalm/datasets/open/files.py, taxalm/datasets/open/hosts.py, taxalm/datasets/open/people.py, taxalm/datasets/open/sites.py, taxalm/datasets/sheets.py, taxalm/files.py, taxalm/formats/atlas.py, taxalm/formats/biom.py, taxalm/formats/content.py, taxalm/formats/counts.py, taxalm/formats/cumulative.py, taxalm/formats/kraken.py, taxalm/formats/lineages.py, taxalm/formats/metadata.py, taxalm/formats/mothur.py, taxalm/formats/numbers.py, taxalm/formats/phyloseq.py, taxalm/formats/read.py, taxalm/formats/sheet.py, taxalm/formats/table.py, taxalm/formats/taxonomy_file.py, taxalm/formats/wide.py, taxalm/formats/writing.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/sources/web.py, data/versions/biom-format, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/rdata, data/versions/scipy]  # generated
   filter:
     cmd: python -m stages.filter
     params: [filter]
@@ -166,7 +166,7 @@ stages:
       params: [reads.name, reads.encoder, reads.fragments, seed]
       outs: ["data/reads/corpus/${item}"]
       deps: ["data/raw/reads/${reads.name}/genomes",
-        stages/reads_fragment.py, taxalm/arrays.py, taxalm/files.py, taxalm/formats/fastx.py, taxalm/reads/dna.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/scipy]  # generated
+        stages/reads_fragment.py, taxalm/arrays.py, taxalm/files.py, taxalm/formats/fastx.py, taxalm/models/architecture.py, taxalm/reads/dna.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/scipy]  # generated
   reads_pretrain:
     foreach: ${reads.encoders}
     do:
@@ -174,7 +174,7 @@ stages:
       params: [reads.encoder, reads.masking, reads.pretrain, reads.budget.pretrain_tokens, seed]
       outs: ["models/reads/${item}"]
       deps: ["data/reads/corpus/${item}",
-        stages/reads_pretrain.py, taxalm/files.py, taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/masking.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/scipy, data/versions/torch]  # generated
+        stages/reads_pretrain.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/masking.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/scipy, data/versions/torch]  # generated
   reads_control:
     foreach: ${reads.controls}
     do:
@@ -182,14 +182,14 @@ stages:
       params: [reads.encoder, reads.dnabert, seed]
       outs: ["models/reads/${item}"]
       deps: [
-        stages/reads_control.py, taxalm/files.py, taxalm/models/hardware.py, taxalm/models/network.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/encoder.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
+        stages/reads_control.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/encoder.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/pandas, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
   reads_embed: &reads_embed
     matrix: {encoder: "${reads.encoders}", marker: "${reads.markers}"}
     cmd: python -m stages.reads_embed ${item.encoder} ${item.marker}
     params: [reads.learners, reads.test_folds, reads.trees, seed]
     outs: ["data/reads/embedded/${item.marker}/${item.encoder}.safetensors"]
     deps: ["models/reads/${item.encoder}", "data/reads/markers/${item.marker}",
-      stages/reads_embed.py, taxalm/arrays.py, taxalm/files.py, taxalm/models/hardware.py, taxalm/models/network.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/baselines.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/scikit-learn, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
+      stages/reads_embed.py, taxalm/arrays.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/baselines.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/pandas, data/versions/scikit-learn, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
   reads_embed_control:
     <<: *reads_embed
     matrix: {encoder: "${reads.controls}", marker: "${reads.markers}"}
@@ -199,7 +199,7 @@ stages:
     params: [reads.finetune, reads.views, reads.budget.finetune_tokens, reads.test_folds, seed]
     outs: ["data/reads/finetuned/${item.marker}/${item.encoder}"]
     deps: ["models/reads/${item.encoder}", "data/reads/markers/${item.marker}",
-      stages/reads_finetune.py, taxalm/arrays.py, taxalm/files.py, taxalm/models/hardware.py, taxalm/models/network.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/finetuning.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
+      stages/reads_finetune.py, taxalm/arrays.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/finetuning.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
   reads_baselines:
     matrix: {marker: "${reads.markers}", method: "${reads.baselines}"}
     cmd: python -m stages.reads_baselines ${item.marker} ${item.method}
@@ -215,7 +215,7 @@ stages:
       outs: ["metrics/${item}.html": {cache: false}]
       metrics: ["metrics/${item}.json": {cache: false}]
       deps: [data/reads, models/reads,
-        stages/reads_report.py, taxalm/arrays.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/files.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/reads/figures.py, taxalm/reports/reads/page.py, taxalm/reports/reads/results.py, taxalm/tokens/sequences.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/scikit-learn, data/versions/scipy]  # generated
+        stages/reads_report.py, taxalm/arrays.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/reads/figures.py, taxalm/reports/reads/page.py, taxalm/reports/reads/results.py, taxalm/tokens/sequences.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/scikit-learn, data/versions/scipy]  # generated
 
 # Listing the folder keeps the last model's files in view, so a diff does not show them as removed.
 metrics: [metrics/stages]
