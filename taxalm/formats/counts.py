@@ -12,7 +12,7 @@ from scipy import sparse
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.profiles.table import SAMPLE, UNCLASSIFIED, Profiles, entry_rows, sum_columns
-from taxalm.profiles.taxonomy import is_unranked_eukaryote, parse_lineage, spell
+from taxalm.profiles.taxonomy import is_cut_short, parse_lineage, spell, token_of, with_ancestors
 
 log = logging.getLogger(__name__)
 
@@ -87,23 +87,23 @@ def check_values(
 
 
 def _respell(lineages: Sequence[str], source: str | Path) -> list[str | None]:
-    try:
-        spelling = {text: spell(parse_lineage(text)) or None for text in dict.fromkeys(lineages)}
-    except TaxalmError as error:
-        raise TaxalmError(f"{source}: {error}") from error
-    unranked = [text for text in spelling if is_unranked_eukaryote(text)]
-    # Stray eukaryotes are usual in a 16S table. A survey of eukaryotes would lose its content.
-    if 2 * len(unranked) >= len(spelling) > 0:
+    parsed = {text: parse_lineage(text) for text in dict.fromkeys(lineages)}
+    cut_short = [text for text in parsed if is_cut_short(text)]
+    # A few odd lineages are usual. A table that is mostly such would lose its content.
+    emptied = [text for text in cut_short if not any(parsed[text][1:])]
+    if 2 * len(emptied) >= len(parsed) > 0:
         raise TaxalmError(
-            f"{source}: depth does not tell a eukaryote's rank, as in {unranked[0]!r}. Mark each "
-            "name's rank (k__, p__, ... g__, s__), or give one column a rank."
+            f"{source}: the ranks of most names are unknown, as in {emptied[0]!r}. Depth does not "
+            "tell a eukaryote's rank. Mark each name's rank (k__, p__, ... g__, s__), or give one "
+            "column a rank."
         )
-    if unranked:
+    if cut_short:
         log.warning(
-            "%s: %d lineages without rank prefixes count as Eukaryota alone, because depth does "
-            "not tell a eukaryote's rank: %s.",
+            "%s: %d lineages count as the lowest taxon whose rank is certain, such as %s as %r.",
             source,
-            len(unranked),
-            examples(unranked, 1),
+            len(cut_short),
+            examples(cut_short[:1]),
+            token_of(cut_short[0], "species") or "unclassified",
         )
+    spelling = {text: spell(with_ancestors(lineage)) or None for text, lineage in parsed.items()}
     return [spelling[text] for text in lineages]

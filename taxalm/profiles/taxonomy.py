@@ -1,31 +1,38 @@
 """Lineages in any common spelling, parsed into seven ranks, and the token that each resolves to.
 
-A level's rank comes from its prefix (``g__``) where it has one, else from its depth (SILVA's
-``D_5__``, mothur, NCBI). A name on its own is a genus, unless its form says otherwise.
+A rank that the text states (``g__``, ``g:``, SILVA's ``D_5__``) wins. Otherwise a name gets its
+rank from the dictionary of names, and only then from its depth or its form.
 """
 
 import re
 from functools import lru_cache
 from typing import Literal, get_args
 
-from taxalm.errors import TaxalmError
+from taxalm.profiles.names import ancestors, find, find_leading
+from taxalm.profiles.placing import (
+    BINOMIAL,
+    EUKARYOTES,
+    GENUS,
+    KINGDOM,
+    KINGDOMS,
+    SPECIES,
+    is_binomial,
+    place,
+    rank_by_suffix,
+)
 
 Rank = Literal["kingdom", "phylum", "class", "order", "family", "genus", "species"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
 Lineage = tuple[str | None, ...]  # one entry a rank, in the order of RANKS
 
-_KINGDOM, _ORDER, _FAMILY, _GENUS, _SPECIES = 0, 3, 4, 5, 6
 _DEPTH_OF_PREFIX = {rank[0]: depth for depth, rank in enumerate(RANKS)}
-_EUKARYOTES = {"Eukaryota", "Eukarya"}
-_KINGDOMS = _EUKARYOTES | {
-    *("Bacteria", "Archaea", "Viruses", "Viroids", "Chloroplast", "Mitochondria"),
-    *("Fungi", "Metazoa", "Animalia", "Viridiplantae", "Plantae", "Protista", "Chromista"),
-}
 _CACHED = 1 << 18
 
 # R turns the separator of a lineage into a dot when it makes a column name of it.
 _SEPARATOR = re.compile(r"[;|]\s*|[.,\s]{1,2}(?=(?:sk|[dkpcofgst]|D_\d+)__)")
 _PREFIX = re.compile(r"(?:([A-Za-z]{1,3}|D_\d+)__)+")
+# SINTAX writes "d:Bacteria,p:Firmicutes", and people write "g_Blautia".
+_SHORT_PREFIX = re.compile(r'(?:^|[;|,.]\s?)([dkpcofgs])[:_](?=["\[A-Za-z0-9])')
 _CONFIDENCE = re.compile(r"(?:\([\d.]+\)){1,3}$")
 _PLACEHOLDER = re.compile(
     r"""(?:^|[_\W])(?:uncultured|unclassified|unidentified|unknown|unassigned|unusigned|undef
@@ -35,40 +42,50 @@ _PLACEHOLDER = re.compile(
     | _(?:spp?\.?|bacterium|archaeon|(?-i:ph|cl|or|fa|ge))$""",
     re.IGNORECASE | re.VERBOSE,
 )
-# NCBI's full lineages hold clades between the ranks, and kingdoms below a prokaryotic domain.
-_NCBI_ROOT = "cellular organisms"
+# What profilers write for the reads that they could not name. With a rank prefix these stay names,
+# because converted tables and fitted models hold them so.
+_NO_NAME = re.compile(
+    r"(?:unmapped|unaligned|unnamed|no_?hits?|not_assigned|cannot_be_assigned|belong_to_a"
+    r"|remainder|cellular_organisms)(?:$|_)|-1$|.*_none$",
+    re.IGNORECASE,
+)
 _NCBI_CLADE = re.compile(r" (?:group|subgroup|complex|clade|subdivisions)$")
-_BINOMIAL = re.compile(
-    r"(?!Candidatus_[a-z]|.*(?:virus|phage)(?:_|$))"
-    r"((?:Candidatus_)?\[?[A-Z][a-z]+\]?(?:_[A-Z])?)_(?!sensu_)[a-z]{2,}"
-)
-_NAMED_PLACEHOLDER = re.compile(
-    r"[A-Z][a-z]{1,40}(?:(?:aceae|ales)(?![a-z])|(?=[ _]spp?\.?$))|Bacteria|Archaea"
-)
-_NOT_A_SPECIES = re.compile(r"_(?:group|clade|cluster|lineage)$")
+_NAME_IN_PLACEHOLDER = re.compile(r"(?:Candidatus[ _])?[A-Z][a-z]{2,40}(?![a-z])")
 
 
 @lru_cache(_CACHED)
 def parse_lineage(text: str) -> Lineage:
     """The name at each rank, or None where the rank is missing, empty or a placeholder.
 
+    A level whose rank is not certain is left out, which ``is_cut_short`` reports.
+
     >>> parse_lineage("d__Bacteria;p__Firmicutes;c__;o__;f__uncultured;g__Blautia;s__obeum")
     ('Bacteria', 'Firmicutes', None, None, None, 'Blautia', 'Blautia_obeum')
-
-    Raises:
-        TaxalmError: the lineage has no rank prefixes, and its depth does not determine rank.
     """
-    parts = levels(text)
-    prefixes = [_prefix(part) for part in parts]
-    if len(parts) == 1 and not name_of(parts[0]):
-        names = _named_in_placeholder(parts[0])
-    elif any(prefix and not prefix.startswith("D_") for prefix in prefixes):
-        names = _by_prefix(prefixes, [name_of(part) for part in parts])
-    elif len(parts) == 1 and not prefixes[0]:
-        names = _by_form(name_of(parts[0]))
-    else:
-        names = _by_depth(text, parts)
-    return _complete_species(names)
+    return _complete_species(_parse(text)[0])
+
+
+@lru_cache(_CACHED)
+def is_cut_short(text: str) -> bool:
+    """Whether the lowest names of a lineage are lost in parsing, because their rank is unknown."""
+    return _parse(text)[1]
+
+
+def is_unranked_eukaryote(text: str) -> bool:
+    return is_cut_short(text)
+
+
+def with_ancestors(lineage: Lineage) -> Lineage:
+    """Fill the ranks above the highest named one from the dictionary of names.
+
+    >>> spell(with_ancestors(parse_lineage("Bacteroidales")))
+    'k__Bacteria; p__Bacteroidota; c__Bacteroidia; o__Bacteroidales'
+    """
+    top = next((depth for depth, name in enumerate(lineage[:SPECIES]) if name), KINGDOM)
+    if top == KINGDOM:
+        return lineage
+    above = {name[0]: name[3:] for name in ancestors(f"{RANKS[top][0]}__{lineage[top]}")}
+    return (*(above.get(rank[0]) for rank in RANKS[:top]), *lineage[top:])
 
 
 def spell(lineage: Lineage) -> str:
@@ -96,7 +113,10 @@ def token_of(text: str, rank: Rank) -> str | None:
 
 def levels(text: str) -> list[str]:
     """The levels of a lineage as they are written, from the top."""
-    return [part.strip() for part in _SEPARATOR.split(text.strip().rstrip(";| "))]
+    text = text.strip().rstrip(";| ")
+    if _SHORT_PREFIX.match(text):
+        text = _SHORT_PREFIX.sub(r";\1__", text)[1:]
+    return [part.strip() for part in _SEPARATOR.split(text)]
 
 
 @lru_cache(_CACHED)
@@ -108,25 +128,29 @@ def name_of(level: str) -> str | None:
     name = re.sub(r"[\s;|_]+", "_", _CONFIDENCE.sub("", name)).strip("_")
     # MGnify's Greengenes tables drop the space.
     name = re.sub(r"^Candidatus(?=[A-Z])", "Candidatus_", name)
-    return None if _PLACEHOLDER.search(name) else name
+    return None if _PLACEHOLDER.search(name) or (not prefix and _NO_NAME.match(name)) else name
+
+
+def prefix_in(level: str) -> str:
+    """The ``g`` of ``g__Blautia``; empty if the level has no rank prefix."""
+    match = _PREFIX.match(level.lstrip('"'))
+    return match[1] if match else ""
 
 
 def is_kingdom(name: str | None) -> bool:
-    return name in _KINGDOMS
+    return name in KINGDOMS
 
 
-def is_unranked_eukaryote(text: str) -> bool:
-    """Whether levels below Eukaryota are lost in parsing, for want of rank prefixes."""
-    lineage = parse_lineage(text)
-    if lineage[_KINGDOM] not in _EUKARYOTES or any(lineage[1:]):
-        return False
-    named = [part for part in levels(text) if name_of(part) and part != _NCBI_ROOT]
-    return any(_prefix(part)[:2] in ("", "D_") for part in named[1:])
-
-
-def _prefix(level: str) -> str:
-    match = _PREFIX.match(level.lstrip('"'))
-    return match[1] if match else ""
+def _parse(text: str) -> tuple[list[str | None], bool]:
+    parts = levels(text)
+    prefixes = [prefix_in(part) for part in parts]
+    if len(parts) == 1 and not name_of(parts[0]):
+        return _by_name(_named_in_placeholder(parts[0])), False
+    if any(prefix and not prefix.startswith("D_") for prefix in prefixes):
+        return _by_prefix(prefixes, [name_of(part) for part in parts]), False
+    if len(parts) == 1 and not prefixes[0]:
+        return _by_name(name_of(parts[0])), False
+    return _by_depth(parts)
 
 
 def _by_prefix(prefixes: list[str], found: list[str | None]) -> list[str | None]:
@@ -138,82 +162,69 @@ def _by_prefix(prefixes: list[str], found: list[str | None]) -> list[str | None]
         elif name and prefix in _DEPTH_OF_PREFIX:
             names[_DEPTH_OF_PREFIX[prefix]] = name
     if tops:
-        names[_KINGDOM] = tops[-1] if tops[0] in _EUKARYOTES else tops[0]
+        names[KINGDOM] = tops[-1] if tops[0] in EUKARYOTES else tops[0]
     return names
 
 
-def _by_form(name: str | None) -> list[str | None]:
+def _by_name(name: str | None) -> list[str | None]:
+    """A name on its own that the dictionary lacks is a genus, unless its form says otherwise."""
     names: list[str | None] = [None] * len(RANKS)
-    if name is None or name == name_of(_NCBI_ROOT):
+    if name is None:
         return names
     if is_kingdom(name):
-        names[_KINGDOM] = name
-    elif name.endswith(("ales", "aceae")):
-        names[_ORDER if name.endswith("ales") else _FAMILY] = name
-    elif _BINOMIAL.match(name) and not _NOT_A_SPECIES.search(name):
-        names[_SPECIES] = name
+        depth = KINGDOM
+    elif suffixed := rank_by_suffix(name):
+        depth = suffixed
+    elif is_binomial(name):
+        depth = SPECIES
     else:
-        names[_GENUS] = name
+        depth = _DEPTH_OF_PREFIX[(find(name) or ["g"])[0][0]]
+    names[depth] = name
     return names
 
 
-def _named_in_placeholder(level: str) -> list[str | None]:
-    """With no lineage above it, ``Blautia sp.`` still tells a genus, and others a higher rank."""
-    match = _NAMED_PLACEHOLDER.search(level)
-    return _by_form(name_of(match[0]) if match else None)
+def _named_in_placeholder(level: str) -> str | None:
+    """With no lineage above it, ``Blautia sp.`` or ``unclassified Bacilli`` still tells a taxon."""
+    for match in _NAME_IN_PLACEHOLDER.finditer(level):
+        name = name_of(match[0])
+        if name and (rank_by_suffix(name) or re.fullmatch(r"[ _]spp?\.?", level[match.end() :])):
+            return name
+        if name and (known := find_leading(name)):
+            return known[3:]
+    return None
 
 
-def _by_depth(text: str, parts: list[str]) -> list[str | None]:
-    ncbi = _NCBI_ROOT in parts[:2]
+def _by_depth(parts: list[str]) -> tuple[list[str | None], bool]:
+    # NCBI's full lineages hold clades between the ranks.
+    ncbi = "cellular organisms" in parts[:2]
     parts = [
         part
         for part in parts
-        if part.lower() not in ("root", _NCBI_ROOT) and not (ncbi and _NCBI_CLADE.search(part))
+        if part.lower() not in ("root", "cellular organisms")
+        and not (ncbi and _NCBI_CLADE.search(part))
     ]
     names = [name_of(part) for part in parts]
     while names and names[-1] is None:
         names.pop()
     if not names:
-        return [None] * len(RANKS)
-    if len(names) > 1 and names[0] in ("Bacteria", "Archaea") and (names[1] or "").endswith("ati"):
-        del names[1]
-
-    family, order = (_first_ending(names, suffix) for suffix in ("aceae", "ales"))
-    missing_above: int | None
-    if numbered := _prefix(parts[0]):
-        missing_above = int(numbered.removeprefix("D_"))
-    elif names[0] is None or is_kingdom(names[0]):
-        # A family out of place betrays extra or missing levels, unless it only repeats its order.
-        aligned = family in (None, _FAMILY) or order == _ORDER or names[0] in _EUKARYOTES
-        missing_above = 0 if aligned else None
-    elif family is not None or order is not None:
-        missing_above = _FAMILY - family if family is not None else _ORDER - (order or 0)
-    else:
-        missing_above = None
-    if ncbi and family == _FAMILY:
-        names = names[: len(RANKS)]  # what follows the species is a strain
-    if missing_above is None or not 0 <= missing_above <= len(RANKS) - len(names):
-        raise TaxalmError(
-            f"The depth of a name does not tell its rank in the lineage {text!r}. Use the seven "
-            "ranks from kingdom to species, or mark each name's rank (k__, p__, ... g__, s__)."
-        )
-    if names[0] in _EUKARYOTES:
-        names = names[:1]  # SILVA and NCBI put any number of clades above a eukaryote's phylum
-    return [*[None] * missing_above, *names, *[None] * len(RANKS)][: len(RANKS)]
-
-
-def _first_ending(names: list[str | None], suffix: str) -> int | None:
-    return next((at for at, name in enumerate(names) if name and name.endswith(suffix)), None)
+        return [None] * len(RANKS), False
+    # NCBI has kingdoms below the prokaryotic domains, and EPI2ME a placeholder for them.
+    if names[0] in ("Bacteria", "Archaea") and "".join(parts[1:2]).endswith(("ati", "_none")):
+        del names[1:2]
+    if (numbered := prefix_in(parts[0])) and names[0] not in EUKARYOTES:
+        stated = [None] * min(int(numbered.removeprefix("D_")), len(RANKS)) + names
+        if len(stated) <= len(RANKS):
+            return stated + [None] * (len(RANKS) - len(stated)), False
+    return place(names)
 
 
 def _complete_species(names: list[str | None]) -> Lineage:
-    genus, species = names[_GENUS], names[_SPECIES]
+    genus, species = names[GENUS], names[SPECIES]
     if species and species[0].islower():
         if genus and not species.startswith(genus):
-            names[_SPECIES] = f"{genus}_{species}"
+            names[SPECIES] = f"{genus}_{species}"
         elif "_" not in species:
-            names[_SPECIES] = None  # an epithet means nothing without its genus
-    elif species and not any(names[:_SPECIES]) and (binomial := _BINOMIAL.match(species)):
-        above = _by_form(binomial[1])
-        names = [*above[:_SPECIES], species]
+            names[SPECIES] = None  # an epithet means nothing without its genus
+    elif species and not any(names[:SPECIES]) and (binomial := BINOMIAL.match(species)):
+        names = [*_by_name(binomial[1])[:SPECIES], species]
     return tuple(names)

@@ -2,8 +2,14 @@ import random
 
 import pytest
 
-from taxalm.errors import TaxalmError
-from taxalm.profiles.taxonomy import RANKS, parse_lineage, spell, token_of
+from taxalm.profiles.taxonomy import (
+    RANKS,
+    is_cut_short,
+    parse_lineage,
+    spell,
+    token_of,
+    with_ancestors,
+)
 
 NAMES = ["Bacteria", "Firmicutes", "Clostridia", "Clostridiales", "Lachnospiraceae", "Blautia"]
 FAMILY = "k__Bacteria; p__Firmicutes; c__Clostridia; o__Clostridiales; f__Lachnospiraceae"
@@ -25,6 +31,9 @@ PLAIN = ";".join(NAMES)
         "; ".join(f"D_{depth}__{name}" for depth, name in enumerate([*NAMES, "", "", ""])),
         "".join(f'"{name}"(100);' for name in NAMES),
         PLAIN,
+        BLAUTIA.replace("__", ":").replace("; ", "(0.98),"),
+        BLAUTIA.replace("__", "_"),
+        PLAIN.replace("Bacteria;", "Bacteria;Bacteria_none;"),
         f"{PLAIN};uncultured bacterium",
         PLAIN.replace("Bacteria;", "cellular organisms; Bacteria; Terrabacteria group; "),
         PLAIN.replace("Bacteria;", "Bacteria;Bacillati;"),
@@ -78,26 +87,90 @@ def test_tokens(text, rank, token):
     assert token_of(text, rank) == token
 
 
-@pytest.mark.parametrize("text", ["", "Root", "Unassigned;__;__", "UNCLASSIFIED", "k__; p__"])
+@pytest.mark.parametrize(
+    "text", ["", "Root", "Unassigned;__;__", "UNCLASSIFIED", "UNMAPPED", "k__; p__"]
+)
 def test_unclassified_reads_have_no_token(text):
     assert token_of(text, "genus") is None
     assert spell(parse_lineage(text)) == ""
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "spelled"),
     [
-        "D_0__Eukaryota;D_1__Opisthokonta;D_2__Nucletmycea;D_3__Fungi;D_4__Dikarya;"
-        "D_5__Ascomycota;D_6__Pezizomycotina;D_7__Eurotiomycetes",
-        "Bacteria;Actinobacteria;Actinobacteria;Actinobacteridae;Bifidobacteriales;"
-        "Bifidobacteriaceae;Bifidobacterium",
-        "Bacteria;Firmicutes;Lachnospiraceae;Blautia",
-        "Firmicutes;Blautia",
+        (
+            "D_0__Eukaryota;D_1__Opisthokonta;D_2__Nucletmycea;D_3__Fungi;D_4__Dikarya;"
+            "D_5__Ascomycota;D_6__Pezizomycotina;D_7__Eurotiomycetes",
+            "k__Fungi; p__Ascomycota; c__Eurotiomycetes",
+        ),
+        (
+            "Bacteria;Actinobacteria;Actinobacteria;Actinobacteridae;Bifidobacteriales;"
+            "Bifidobacteriaceae;Bifidobacterium",
+            "k__Bacteria; p__Actinobacteria; c__Actinobacteria; o__Bifidobacteriales; "
+            "f__Bifidobacteriaceae; g__Bifidobacterium",
+        ),
+        (
+            "Bacteria;Firmicutes;Lachnospiraceae;Novigenus",
+            "k__Bacteria; p__Firmicutes; f__Lachnospiraceae; g__Novigenus",
+        ),
+        ("Firmicutes;Blautia", "p__Firmicutes; g__Blautia"),
+        (
+            "Bacteria;Cyanobacteria;Chloroplast;Zea mays",
+            "k__Bacteria; p__Cyanobacteria; c__Chloroplast",
+        ),
+        (
+            "Eukaryota;TSAR;Alveolata;Ciliophora;Novigenus;Novigenus_primus",
+            "k__Eukaryota; p__Ciliophora; g__Novigenus; s__Novigenus_primus",
+        ),
     ],
 )
-def test_a_depth_that_does_not_tell_rank_is_refused(text):
-    with pytest.raises(TaxalmError, match="does not tell its rank"):
-        parse_lineage(text)
+def test_an_odd_lineage_is_placed_by_the_names_whose_rank_is_known(text, spelled):
+    assert spell(parse_lineage(text)) == spelled
+    assert not is_cut_short(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "token"),
+    [
+        ("Eukaryota;Opisthokonta;Holozoa", "k__Eukaryota"),
+        # Vertebrata is also a genus of red algae.
+        ("Eukaryota;Holozoa;Metazoa (Animalia);Chordata;Vertebrata;Euteleostomi", "p__Chordata"),
+        ("Bacteria;Terrabacteria;Firmicutes;X12", "p__Firmicutes"),
+        ("Abc;Def", None),
+    ],
+)
+def test_names_of_uncertain_rank_are_left_out_and_reported(text, token):
+    assert token_of(text, "genus") == token
+    assert is_cut_short(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "end"),
+    [
+        (
+            "Blautia",
+            "p__Bacillota; c__Clostridia; o__Lachnospirales; f__Lachnospiraceae; g__Blautia",
+        ),
+        ("g__Blautia", "f__Lachnospiraceae; g__Blautia"),
+        ("Blautia obeum", "f__Lachnospiraceae; g__Blautia; s__Blautia_obeum"),
+        ("Blautia_A", "f__Lachnospiraceae; g__Blautia_A"),
+        ("Lachnospiraceae NK4A136 group", "f__Lachnospiraceae; g__Lachnospiraceae_NK4A136_group"),
+        ("[Eubacterium] hallii group", "p__Bacillota; g__[Eubacterium]_hallii_group"),
+        ("Firmicutes", "k__Bacteria; p__Firmicutes"),
+        ("unclassified Bacilli", "p__Bacillota; c__Bacilli"),
+        ("Bacillus", "f__Bacillaceae; g__Bacillus"),  # and not the stick insect
+        ("f__Oscillospiraceae; g__Blautia", "f__Oscillospiraceae; g__Blautia"),
+    ],
+)
+def test_a_name_gets_its_rank_and_ancestors_from_the_dictionary(name, end):
+    spelled = spell(with_ancestors(parse_lineage(name)))
+    assert spelled.startswith("k__Bacteria; ")
+    assert spelled.endswith(end)
+
+
+@pytest.mark.parametrize("text", ["g__Novigenus", "g__UNMAPPED", "k__Bacteria; g__Blautia"])
+def test_a_stated_lineage_and_an_unknown_name_stay_as_they_are(text):
+    assert spell(with_ancestors(parse_lineage(text))) == text
 
 
 def test_prefixed_lineages_never_raise_and_their_spelling_is_stable():
