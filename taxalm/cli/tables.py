@@ -56,6 +56,7 @@ def inspect(
     from taxalm.formats.read import read_tables
     from taxalm.formats.writing import check_output, write_table
     from taxalm.models.locate import open_model
+    from taxalm.profiles.host import host_shares
     from taxalm.profiles.table import SAMPLE
     from taxalm.tokens.coverage import measure_coverage
 
@@ -66,6 +67,12 @@ def inspect(
     profiles = reading.profiles
     say(f"Format: {reading.format}", *reading.notes)
     say(f"{len(profiles):,} samples, {len(profiles.lineages):,} lineages.")
+    for kind, share in host_shares(profiles).items():
+        if share.any():
+            say(
+                f"{kind.capitalize()} reads are {share.mean():.1%} of a sample on average and "
+                f"{share.max():.1%} at most."
+            )
 
     encoding = open_model(model, match_names, names_dmp).encoding
     coverage = measure_coverage(profiles, encoding)

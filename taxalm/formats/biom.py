@@ -13,9 +13,10 @@ from taxalm.files import intact
 from taxalm.formats.content import Content, check_size
 from taxalm.formats.counts import check_ids
 from taxalm.formats.cumulative import count_once
-from taxalm.formats.lineages import join_columns, name_taxa, prefix_of
+from taxalm.formats.lineages import join_columns, taxonomic_columns
 from taxalm.formats.sheet import key_of
 from taxalm.formats.table import Table
+from taxalm.formats.taxa import name_taxa
 
 
 def read_biom(content: Content) -> Table:
@@ -29,13 +30,11 @@ def read_biom(content: Content) -> Table:
     if lineages is None and name_taxa(features):
         lineages = features
         notes.append("The observations' ids are their lineages.")
-    if lineages and any("|" in text for text in features):
-        counts, note = count_once(counts, features)  # MetaPhlAn writes its clades as ids
-        notes.append(note)
     metadata = pd.DataFrame([dict(entry or {}) for entry in table.metadata() or []])
     version = "BIOM 1" if content.kind == "json" else "BIOM 2"
     ids = [str(name) for name in table.ids()]
-    return Table(version, counts, ids, features, lineages, notes, metadata)
+    result = Table(version, counts, ids, features, lineages, notes, metadata)
+    return count_once(result) if any("|" in text for text in features) else result
 
 
 def _from_json(content: Content) -> Any:
@@ -71,9 +70,10 @@ def _lineages(observations: list[Mapping[str, Any]]) -> list[str] | None:
     whole = [name for name in names if key_of(name) in ("taxonomy", "taxon", "consensuslineage")]
     columns = {
         name: [_as_text((entry or {}).get(name)) for entry in observations]
-        for name in whole[:1] or filter(prefix_of, names)
+        for name in whole[:1] or names
     }
-    return join_columns(columns) if columns else None
+    chosen = list(columns) if whole else taxonomic_columns(columns)
+    return join_columns({name: columns[name] for name in chosen}) if chosen else None
 
 
 def _as_text(value: Any) -> str:

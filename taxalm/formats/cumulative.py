@@ -1,64 +1,123 @@
 """Tables in which a clade's row includes the rows below it, as MetaPhlAn and Kraken write them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from taxalm.formats.table import Table
 from taxalm.profiles.table import entry_rows, keep_entries
-from taxalm.profiles.taxonomy import levels, parse_lineage, spell
+from taxalm.profiles.taxonomy import RANKS, levels, name_of, parse_lineage, spell
+
+Path = tuple[Hashable, ...]  # a clade's levels from the top
 
 _MGNIFY = ("sk__", "Root;k__")
+_MAX_DEPTH = 64
 
 
-def count_once(counts: sparse.csr_array, lineages: Sequence[str]) -> tuple[sparse.csr_array, str]:
-    """Leave each clade of a cumulative table what its children do not hold; note what was done.
+def count_once(table: Table) -> Table:
+    """If a table's values show that it is cumulative, leave each clade only its own reads."""
+    if table.lineages is None or (table.counts.data < 0).any():
+        return table
+    # BIOM files from MetaPhlAn have the clades as ids.
+    piped = any("|" in text for text in [*table.lineages, *table.features[:100]])
+    written = [tuple(levels(text)) for text in table.lineages]
+    if all(len(path) == 1 for path in written):
+        return _one_rank(table, table.lineages)
+    mgnify = not piped and any(text.startswith(_MGNIFY) for text in table.lineages)
+    if not mgnify and len(set(written)) == len(written):
+        # One clade may be 'f__unclassified' in its own row and 'f__' in the rows below it.
+        paths = [tuple(map(name_of, path)) for path in written]
+        merged, paths = _merge_equal(table, paths)
+        if _is_cumulative(merged.counts, paths, piped):
+            return keep_own(merged, nearest_ancestors(paths))
+    table.notes.append("Not cumulative: each row counts its own reads.")
+    return table
 
-    Any other table, of shape (samples, lineages) too, is returned as it is.
-    """
-    unchanged = counts, "Not cumulative: each row counts its own reads."
-    paths = [tuple(levels(text)) for text in lineages]
-    column_of = {path: column for column, path in enumerate(paths)}
-    if len(column_of) < len(paths) or (counts.data < 0).any():
-        return unchanged
-    if any(text.startswith(_MGNIFY) and "|" not in text for text in lineages):
-        return unchanged
-    parents = np.array([_nearest_ancestor(path, column_of) for path in paths])
-    nested = np.flatnonzero(parents >= 0)
-    to_parent = sparse.csr_array(
-        (np.ones(len(nested)), (nested, parents[nested])), shape=(len(paths), len(paths))
-    )
-    below = counts @ to_parent
+
+def keep_own(table: Table, parents: np.ndarray) -> Table:
+    """Subtract from each feature its children. ``parents`` is (features,), with -1 for none."""
+    below, slack = _below(table.counts, parents)
+    own = (table.counts - below).tocsr()
+    note = "Cumulative: each clade keeps only what the rows below it do not hold."
+    if (short := np.flatnonzero(own.data < -slack[own.indices])).size:
+        example = spell(parse_lineage((table.lineages or table.features)[own.indices[short[0]]]))
+        note += f" In {short.size:,} places they hold more and it keeps nothing, as in {example!r}."
+    table.notes.append(note)
+    return replace(table, counts=keep_entries(own, own.data > slack[own.indices]))
+
+
+def nearest_ancestors(paths: Sequence[Path]) -> np.ndarray:
+    """(paths,) the position of the longest other path that each starts with, or -1."""
+    position = {path: at for at, path in enumerate(paths)}
+
+    def nearest(path: Path) -> int:
+        above = (path[:depth] for depth in range(min(len(path) - 1, _MAX_DEPTH), 0, -1))
+        return next((position[ancestor] for ancestor in above if ancestor in position), -1)
+
+    return np.array([nearest(path) for path in paths])
+
+
+def _is_cumulative(counts: sparse.csr_array, paths: Sequence[Path], piped: bool) -> bool:
+    parents = nearest_ancestors(paths)
+    below, slack = _below(counts, parents)
     if not below.nnz:
-        return unchanged
-
-    # Each written value may be off by half a unit of its last digit.
-    slack = _rounding_unit(counts, parents < 0) / 2 * (1 + to_parent.sum(axis=0)) * (1 + 1e-6)
-    slack[to_parent.sum(axis=0) == 0] = 0
+        return False
     gaps = counts[entry_rows(below), below.indices] - below.data
     covered = np.mean(gaps >= -slack[below.indices])
     equal = np.mean(np.abs(gaps) <= slack[below.indices])
-    if any("|" in text for text in lineages):
-        cumulative = covered >= 0.9 or equal >= 0.5
-    else:
-        # Semicolons are the habit of tables that are not cumulative: ask for more evidence.
-        rooted = all(len(paths[column]) == 1 for column in np.flatnonzero(parents < 0))
-        exact = covered >= 0.9 and equal >= 0.5 and len(gaps) >= 2
-        cumulative = rooted and (exact or (covered == 1 and len(gaps) >= 20))
-    if not cumulative:
-        return unchanged
-
-    own = (counts - below).tocsr()
-    note = "Cumulative: each clade keeps only what the rows below it do not hold."
-    if (short := np.flatnonzero(own.data < -slack[own.indices])).size:
-        example = spell(parse_lineage(lineages[own.indices[short[0]]]))
-        note += f" In {short.size:,} places they hold more and it keeps nothing, as in {example!r}."
-    return keep_entries(own, own.data > slack[own.indices]), note
+    if piped:
+        return covered >= 0.9 or equal >= 0.5
+    # Semicolons are the habit of tables that are not cumulative, so they need more evidence.
+    top_depths = {len(path) for path in compress(paths, parents < 0) if any(path)}
+    exact = covered >= 0.9 and equal >= 0.5 and len(gaps) >= 2
+    return len(top_depths) == 1 and (exact or (covered == 1 and len(gaps) >= 20))
 
 
-def _nearest_ancestor(path: tuple[str, ...], column_of: dict[tuple[str, ...], int]) -> int:
-    above = (path[:depth] for depth in range(min(len(path) - 1, 64), 0, -1))
-    return next((column_of[ancestor] for ancestor in above if ancestor in column_of), -1)
+def _merge_equal(table: Table, paths: list[Path]) -> tuple[Table, list[Path]]:
+    codes, distinct = pd.factorize(pd.Series(paths, dtype=object))
+    firsts = np.unique(codes, return_index=True)[1]
+    membership = sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+    merged = replace(
+        table,
+        counts=table.counts @ membership,
+        features=[table.features[at] for at in firsts],
+        lineages=table.lineages and [table.lineages[at] for at in firsts],
+    )
+    return merged, distinct.tolist()
+
+
+def _one_rank(table: Table, names: list[str]) -> Table:
+    """Bare names cannot be nested, so of several ranks that each hold all reads one is kept."""
+    depths = np.array(
+        [max(compress(range(len(RANKS)), parse_lineage(name)), default=-1) for name in names]
+    )
+    present = [depth for depth in range(len(RANKS)) if (depths == depth).any()]
+    if len(present) < 2:
+        return table
+    totals = np.array([table.counts @ (depths == depth) for depth in present])  # (ranks, samples)
+    falling = (totals[1:] <= 1.01 * totals[:-1]).all()
+    retained = (totals[1:].sum(axis=1) / totals[:-1].sum(axis=1).clip(1e-300)).min()
+    if not falling or len(names) < 5 or retained < (0.98 if len(present) == 2 else 0.5):
+        return table
+    rank = max(depth for depth in present if depth <= RANKS.index("genus"))
+    table.notes.append(f"Each rank repeats the same reads, so only the {RANKS[rank]} rows count.")
+    kept = np.isin(depths, (rank, -1))
+    return replace(table, counts=keep_entries(table.counts, kept[table.counts.indices]))
+
+
+def _below(counts: sparse.csr_array, parents: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    """(samples, features) the sum of each one's children, and (features,) its rounding error."""
+    nested = np.flatnonzero(parents >= 0)
+    shape = (len(parents), len(parents))
+    to_parent = sparse.csr_array((np.ones(len(nested)), (nested, parents[nested])), shape=shape)
+    children = to_parent.sum(axis=0)
+    # Each written value may be off by half a unit of its last digit.
+    slack = _rounding_unit(counts, parents < 0) / 2 * (1 + children) * (1 + 1e-6)
+    return counts @ to_parent, np.where(children > 0, slack, 0)
 
 
 def _rounding_unit(counts: sparse.csr_array, is_top: np.ndarray) -> float:

@@ -10,6 +10,7 @@ from taxalm.errors import TaxalmError, examples
 from taxalm.formats import metadata
 from taxalm.formats.counts import from_counts
 from taxalm.formats.read import read_tables
+from taxalm.formats.taxa import as_lineages, find_taxa
 from taxalm.profiles.table import SAMPLE, Profiles
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,13 @@ def from_frame(frame: pd.DataFrame) -> Profiles:
         )
     if words := frame.select_dtypes(exclude=["number", "bool"]).columns.tolist():
         raise TaxalmError(f"X has columns that are not abundances: {examples(words)}. Drop them.")
+    names = frame.columns.tolist()
+    if others := [name for name, taxon in zip(names, find_taxa(names), strict=True) if not taxon]:
+        raise TaxalmError(
+            f"X has columns that are not taxa: {examples(others, 8)}. Drop them. If one is a "
+            "taxon, write its rank before it, as in 'g__Blautia'."
+        )
     ids = frame.index.map(str)
     if not ids.is_unique:
         ids = [f"{name} (row {row})" for row, name in enumerate(ids)]
-    return from_counts(frame.to_numpy(float), frame.columns.tolist(), list(ids), "X")
+    return from_counts(frame.to_numpy(float), as_lineages(names), list(ids), "X")

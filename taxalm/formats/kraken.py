@@ -11,11 +11,12 @@ import numpy as np
 from scipy import sparse
 
 from taxalm.errors import TaxalmError
+from taxalm.formats.cells import Cells
 from taxalm.formats.content import sample_name
 from taxalm.formats.lineages import ranked
 from taxalm.formats.numbers import is_number
 from taxalm.formats.sheet import Sheet
-from taxalm.formats.table import Table, read_cells
+from taxalm.formats.table import Table
 from taxalm.profiles.taxonomy import is_kingdom
 
 _RANK_CODE = re.compile(r"[URDKPCOFGS]\d*|-")
@@ -77,7 +78,8 @@ def read_bracken(sheet: Sheet) -> Table:
             f"{sheet.path} has no column 'new_est_reads' or '..._num'. Give Bracken's table as it "
             "was written."
         )
-    matrix, texts = read_cells(sheet, list(samples), [0, 2])
+    cells = Cells(sheet, list(samples), [0, 2])
+    matrix, texts = cells.numbers(), cells.texts
     lineages = [
         f"{code[:1].lower()}__{name}" for name, code in zip(texts[0], texts[2], strict=True)
     ]

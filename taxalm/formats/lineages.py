@@ -1,87 +1,138 @@
-"""Where a sheet keeps its lineages: in one column, or in one column a rank."""
+"""Where a table keeps its lineages: in one column, or in one column a rank."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from taxalm.formats.numbers import is_number
+from taxalm.formats.numbers import holds_numbers
 from taxalm.formats.sheet import Sheet, key_of
-from taxalm.profiles.taxonomy import RANKS, is_kingdom, name_of
+from taxalm.formats.taxa import as_lineages, at_rank, mostly_lineages, taxon_score
+from taxalm.profiles.names import find
+from taxalm.profiles.placing import is_binomial
+from taxalm.profiles.taxonomy import RANKS, is_kingdom, name_of, prefix_in
 
+_PREFIXES = "dkpcofgs"
 _PREFIX_OF_RANK = {"domain": "d", "superkingdom": "d"} | {rank: rank[0] for rank in RANKS}
-_LINEAGE_KEYS = ("taxonomy", "consensuslineage", "lineage", "taxon", "taxa", "cladename")
-_LINEAGE = re.compile(r'"?(?:sk|[dkpcofgst]|D_\d+)__|[^;|]*[A-Za-z)"]\s*[;|]\s*["\[A-Za-z_]')
-_LATIN = re.compile(
-    r"(?:Candidatus[ _])?\[?([A-Z][a-z]{2,}(?:a|ae|[aeiuny]s|um|er|x|o|on))(?![^\W_])"
+_PREFIX_OF_RANK |= {"phyla": "p", "families": "f", "genera": "g"}
+_NUMBERED_RANK = re.compile(r"(?:rank|ta|tax|taxonomy|level|l)([1-7])")
+_LINEAGE_KEY = re.compile(
+    r"(consensus|full|gtdb)?(taxonomy|lineage|classification)|tax(on|a)?|(clade|taxon|tax)?name"
+    r"|scientificname|organism"
 )
+_RANK_KEY = re.compile(r"(tax|taxon|taxonomy|taxonomic)?(rank|level|lvl)")
+_SAMPLED = 200
 
 
-def is_lineage(text: str) -> bool:
-    """Whether the text has a rank prefix or several levels, or is a kingdom."""
-    return bool(_LINEAGE.match(text)) or is_kingdom(name_of(text))
+def prefix_of(rank: str) -> str | None:
+    """The prefix for a rank that is called ``Genus``, or ``G`` as in Kraken."""
+    return rank.lower() if rank in set("DKPCOFGS") else _PREFIX_OF_RANK.get(key_of(rank))
 
 
-def mostly_lineages(texts: Iterable[str]) -> bool:
-    named = [text.strip() for text in texts if is_lineage(text) or name_of(text)]
-    return 2 * sum(map(is_lineage, named)) >= len(named) > 0
+def ranked(prefix: str | None, name: str) -> str:
+    """One level of a lineage; nothing for a placeholder or another rank than the seven."""
+    own = prefix_in(name.strip()).lower()
+    prefix = own if own in set(_PREFIXES) else prefix
+    clean = name_of(name)
+    # NCBI's domains have been listed as unranked clades since 2025.
+    prefix = prefix or ("d" if clean in ("Bacteria", "Archaea", "Eukaryota", "Viruses") else None)
+    return f"{prefix}__{clean}" if prefix and clean else ""
 
 
-def latinity(names: Sequence[str]) -> float:
-    """0 unless most names look like those of taxa; then the share with a genus of their own."""
-    named = [name for name in names if name_of(name)]
-    genera = [match[1] for name in named if (match := _LATIN.match(name.strip()))]
-    # Feces_1, Feces_2, ... look Latin too, but repeat one word.
-    varied = 10 * len(set(genera)) > len(named) or len(set(genera)) >= 10
-    return len(set(genera)) / len(named) if varied and 2 * len(genera) >= len(named) else 0.0
-
-
-def name_taxa(features: Sequence[str]) -> bool:
-    """Whether features are named by their taxa, or as unclassified, and not by ids."""
-    unclassified = any(features) and not any(map(name_of, features))
-    return unclassified or mostly_lineages(features) or latinity(features) > 0
-
-
-def prefix_of(column_name: str) -> str | None:
-    """The rank prefix for a column called ``Genus``, ``Rank6`` or ``taxonomy6``."""
-    key = key_of(column_name)
-    if numbered := re.fullmatch(r"(?:rank|ta|taxonomy)([1-7])", key):
-        return RANKS[int(numbered[1]) - 1][0]
-    return _PREFIX_OF_RANK.get(key)
-
-
-def ranked(prefix: str, name: str) -> str:
-    """One level of a lineage, or nothing for a placeholder."""
-    return f"{prefix}__{clean}" if (clean := name_of(name)) else ""
+def join_ranked(ranks: Sequence[str], names: Sequence[str]) -> str:
+    """A lineage from its names and the rank that is stated for each."""
+    return ";".join(filter(None, map(ranked, map(prefix_of, ranks), names)))
 
 
 def join_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
-    """One lineage a row, from a lineage column or from rank columns, given by their names."""
-    prefixes = [prefix_of(name) for name in columns]
-    first = next(iter(columns.values()))
-    if len(columns) == 1 and (not prefixes[0] or mostly_lineages(first)):
-        return list(first)
-    order = sorted(range(len(prefixes)), key=lambda at: "dkpcofgs".index(prefixes[at] or "d"))
+    """One lineage a row, from the columns that ``taxonomic_columns`` chose."""
+    keys, values = list(map(key_of, columns)), list(columns.values())
+    if keys[1:] == ["ranklineage"]:
+        pairs = zip(*values, strict=True)
+        return [join_ranked(ranks.split(";"), names.split(";")) for names, ranks in pairs]
+    if len(keys) == 2 and _RANK_KEY.fullmatch(keys[1]):
+        return [at_rank(prefix_of(rank), name) for name, rank in zip(*values, strict=True)]
+    if len(keys) == 1:
+        prefix = _PREFIX_OF_RANK.get(keys[0])
+        return as_lineages(values[0], prefix)
+    prefixes = _column_ranks(columns)
+    order = sorted(columns, key=lambda name: _PREFIXES.index(prefixes.get(name) or "s"))
     return [
-        ";".join(filter(None, (ranked(prefixes[at] or "d", names[at]) for at in order)))
-        for names in zip(*columns.values(), strict=True)
+        ";".join(filter(None, map(ranked, map(prefixes.get, order), names)))
+        for names in zip(*map(columns.get, order), strict=True)
     ]
 
 
-def lineage_columns(sheet: Sheet) -> list[int]:
-    """The columns to give to ``join_columns``; none if nothing marks a column as taxonomic."""
-    names = sheet.header.cells
-    cells = [[row[at] for row in sheet.preview] for at in range(len(names))]
-    textual = [at for at in range(len(names)) if not holds_numbers(cells[at])]
-    ranks = [at for at in textual if prefix_of(names[at])]
+def taxonomic_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """Of some columns of text, those that hold the taxa; none if nothing marks one as such."""
+    columns = {name: cells[:_SAMPLED] for name, cells in columns.items()}
+    name_of_key = {key_of(name): name for name in columns}
+    if {"lineage", "ranklineage"} <= name_of_key.keys():  # taxpasta
+        return [name_of_key["lineage"], name_of_key["ranklineage"]]
+    titled = [name for name in columns if key_of(name) in _PREFIX_OF_RANK]
+    named = [name for name in columns if _LINEAGE_KEY.fullmatch(key_of(name))]
+    whole = [name for name in [*named, *columns] if _holds_whole_lineages(columns[name])]
+    if whole and len(titled) < 2:
+        return whole[:1]
+    ranks = _column_ranks({name: columns[name] for name in columns if name not in whole})
     if len(ranks) > 1:
-        return ranks
-    named = [at for at in textual if sheet.keys[at] in _LINEAGE_KEYS]
-    by_content = (at for at in [*named, *textual] if mostly_lineages(cells[at]))
-    if (found := next(by_content, None)) is not None:
-        return [found]
-    return (ranks or [at for at in named if at > 0 or latinity(cells[at])])[:1]
+        return list(ranks)
+    single = [name for name in [*named, *columns] if mostly_lineages(columns[name])]
+    single += [*titled, *(name for name in named if taxon_score(columns[name])), *ranks]
+    stated = [name for key, name in name_of_key.items() if _RANK_KEY.fullmatch(key)]
+    return single[:1] + stated[:1] if single else []
 
 
-def holds_numbers(cells: Sequence[str]) -> bool:
-    """True from a fifth on, so that stray words among numbers are refused and not ignored."""
-    filled = [cell for cell in cells if cell.strip()]
-    return 5 * sum(map(is_number, filled)) >= len(filled) > 0
+def lineage_columns(sheet: Sheet) -> list[int]:
+    """The positions of a sheet's taxonomic columns, as told from its first rows."""
+    textual = {
+        name: at
+        for at, name in enumerate(column_titles(sheet))
+        if not holds_numbers(sheet.column(at))
+    }
+    chosen = taxonomic_columns({name: sheet.column(at) for name, at in textual.items()})
+    return [textual[name] for name in chosen]
+
+
+def column_titles(sheet: Sheet) -> list[str]:
+    """The header's names, with a number for each blank one."""
+    return [name or f"Column {at + 1}" for at, name in enumerate(sheet.header.cells)]
+
+
+def _holds_whole_lineages(cells: Sequence[str]) -> bool:
+    return mostly_lineages(cells) and any(re.search(r"[;|]|[.,] ?\w(__|:)", cell) for cell in cells)
+
+
+def _column_ranks(columns: Mapping[str, Sequence[str]]) -> dict[str, str | None]:
+    """The prefix of each column of one rank: by its title, else its names, else its number.
+
+    It is None where only some cells state their own rank.
+    """
+    ranks: dict[str, str | None] = {
+        name: _PREFIX_OF_RANK[key_of(name)] for name in columns if key_of(name) in _PREFIX_OF_RANK
+    }
+    for name, cells in columns.items():
+        if name in ranks:
+            continue
+        numbered = _NUMBERED_RANK.fullmatch(key_of(name))
+        if any(prefix_in(cell).lower() in set(_PREFIXES) for cell in cells[:_SAMPLED]):
+            # A column that is not among the ranks may repeat one, or hold a whole lineage.
+            if numbered or not {"g", "s"} <= set(ranks.values()):
+                ranks[name] = None
+        elif "g" not in ranks.values() or numbered or "s" not in ranks.values():
+            by_number = RANKS[int(numbered[1]) - 1][0] if numbered else None
+            prefix = _rank_of_names(cells[:_SAMPLED], by_number) or by_number
+            if prefix and prefix not in ranks.values():
+                ranks[name] = prefix
+    return ranks
+
+
+def _rank_of_names(cells: Sequence[str], likely: str | None) -> str | None:
+    """The rank that most of these names have in the dictionary."""
+    names = set(filter(None, map(name_of, cells)))
+    votes: Counter[str] = Counter()
+    for name in names:
+        found = ["k"] if is_kingdom(name) else [known[0] for known in find(name)]
+        votes.update(
+            [likely] if likely and likely in found else found[:1] or ["s"] * is_binomial(name)
+        )
+    return next((rank for rank, times in votes.most_common(1) if 2 * times > len(names)), None)

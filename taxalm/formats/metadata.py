@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.files import intact
+from taxalm.formats.columns import SAMPLE_KEYS
 from taxalm.formats.content import load, parquet_schema
 from taxalm.formats.counts import check_ids
-from taxalm.formats.numbers import parse_numbers
+from taxalm.formats.numbers import is_number, parse_numbers
 from taxalm.formats.sheet import MISSING, key_of, open_sheet
 from taxalm.formats.writing import unescape
 from taxalm.profiles.parquet import ABUNDANCES, TAXA
@@ -21,8 +22,14 @@ from taxalm.profiles.table import SAMPLE, UNCLASSIFIED, Profiles
 
 log = logging.getLogger(__name__)
 
-SAMPLE_KEYS = ("sample", "sampleid", "samplename", "samples")
 _INSDC_MISSING = r"not[ _](?:applicable|collected|provided)|restricted[ _]access|missing(?::.*)?"
+_UNKNOWN = (
+    r"unk(?:nown)?|undetermined|unspecified|no[ _]data|n\.a\.?|n\.?[dk]\.?|n/d|\?+|[-–—]+|\."
+    r"|not[ _](?:available|determined|known|measured|recorded|reported)|#(?:value!|ref!|div/0!)"
+)
+# Beside these, ND is a state of the USA or a normal diet.
+_STATES = frozenset("AK AZ CA CO FL GA IA IL KS MN MT NC NE NJ NY OH SD TX UT WA WI WY".split())  # noqa: SIM905
+_DIETS = frozenset({"HFD", "HF", "HSD", "HFHS", "LFD", "WD", "KD"})
 
 
 def read_metadata(path: Path, ids: Sequence[str] | None = None) -> pd.DataFrame:
@@ -37,7 +44,6 @@ def read_metadata(path: Path, ids: Sequence[str] | None = None) -> pd.DataFrame:
     names = frame[id_column].tolist()
     check_ids(names, path)
     described = tidy(frame.drop(columns=id_column), path, taken=[SAMPLE])
-    _warn_of_case(described, path)
     return pd.concat([frame[id_column].rename(SAMPLE), described], axis=1)
 
 
@@ -95,13 +101,26 @@ def tidy(frame: pd.DataFrame, source: str | Path, taken: Container[str]) -> pd.D
     """Text columns with missing values masked. A name in ``taken`` gets the suffix ``.1``."""
     columns = {}
     masked: dict[str, int] = {}
+    unknown: dict[str, pd.Series] = {}
     for name, column in frame.items():
         text = as_text(column)
         lower = text.str.lower()
         missing = lower.isin(MISSING) | lower.str.fullmatch(_INSDC_MISSING)
         if worded := int((missing & (text != "")).sum()):
             masked[str(name)] = worded
-        columns[f"{name}.1" if name in taken else str(name)] = text.mask(missing)
+        doubtful = _means_unknown(text.mask(missing))
+        if doubtful.any():
+            unknown[str(name)] = text[doubtful]
+        columns[f"{name}.1" if name in taken else str(name)] = text.mask(missing | doubtful)
+    if unknown:
+        cells = pd.concat(unknown.values())
+        log.warning(
+            "%s: %d cells that say %s count as missing, in %s. Reword one that is a value.",
+            source,
+            len(cells),
+            examples(cells.unique().tolist(), 6),
+            examples(list(unknown), 6),
+        )
     if masked:
         log.info(
             "%s: %d cells such as 'NA' or 'not provided' count as missing, in %s.",
@@ -110,6 +129,21 @@ def tidy(frame: pd.DataFrame, source: str | Path, taken: Container[str]) -> pd.D
             examples(list(masked)),
         )
     return pd.DataFrame(columns, index=frame.index)
+
+
+def _means_unknown(text: pd.Series) -> pd.Series:
+    """Cells such as ``unknown``, ``?``, ``-`` and ``ND``, unless the column shows them a value."""
+    doubtful = text.str.lower().str.fullmatch(_UNKNOWN)
+    if not doubtful.any():
+        return doubtful
+    others = set(text[~doubtful].dropna())
+    # With a single other word, as in ND and T2D, the column would have nothing left to tell.
+    pair = len(others) == 1 and not any(map(is_number, others))
+    if pair or any(value.endswith("+") and not value[-2:-1].isdecimal() for value in others):
+        doubtful &= ~text.str.fullmatch("[-–—]+")
+    if pair or len(others & _STATES) > 1 or others & _DIETS:
+        doubtful &= text != "ND"
+    return doubtful
 
 
 def _read_frame(path: Path) -> pd.DataFrame:
@@ -146,15 +180,6 @@ def _id_column(frame: pd.DataFrame, ids: Sequence[str] | None) -> str:
     # A column of small numbers can match numeric ids by chance, but it repeats its values.
     candidates = [*usual, *(name for name in frame if frame[name].is_unique)]
     return usual[0] if matches[usual[0]] else max(candidates, key=matches.__getitem__)
-
-
-def _warn_of_case(frame: pd.DataFrame, path: Path) -> None:
-    for name, column in frame.items():
-        values = column.dropna().drop_duplicates()
-        folded = values.str.lower()
-        if (twins := folded[folded.duplicated()]).size:
-            spellings = examples(values[folded == twins.iloc[0]].tolist())
-            log.warning("%s, column %r: %s count as different values.", path, name, spellings)
 
 
 def _mismatch(ids: Sequence[str], listed: Sequence[str]) -> str:

@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from taxalm.errors import TaxalmError, examples
+from taxalm.formats.cells import Cells
 from taxalm.formats.content import sample_name
 from taxalm.formats.sheet import Sheet
-from taxalm.formats.table import Table, read_cells
+from taxalm.formats.table import Table
 
 
 def is_shared(sheet: Sheet) -> bool:
@@ -15,7 +16,8 @@ def is_shared(sheet: Sheet) -> bool:
 
 def read_shared(sheet: Sheet) -> Table:
     otus = sheet.header.cells[3:]
-    matrix, texts = read_cells(sheet, range(3, 3 + len(otus)), [0, 1])
+    cells = Cells(sheet, range(3, 3 + len(otus)), [0, 1])
+    matrix, texts = cells.numbers(), cells.texts
     if len(labels := sorted(set(texts[0]))) > 1:
         raise TaxalmError(
             f"{sheet.path} holds OTUs at several distances: {examples(labels)}. Keep the lines of "
@@ -31,7 +33,8 @@ def is_summary(sheet: Sheet) -> bool:
 
 def read_summary(sheet: Sheet) -> Table:
     groups = sheet.header.cells[5:]
-    matrix, texts = read_cells(sheet, range(5, 5 + len(groups)) or [4], [1, 2, 3])
+    cells = Cells(sheet, range(5, 5 + len(groups)) or [4], [1, 2, 3])
+    matrix, texts = cells.numbers(), cells.texts
     row_of: dict[str, int] = {}
     lineages: list[str] = []
     children, parents = [], []

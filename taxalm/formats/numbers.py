@@ -1,7 +1,7 @@
 """Numbers as people write them: decimal commas, digit groups and percent signs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 import numpy as np
@@ -26,6 +26,12 @@ _AMBIGUOUS = (
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip().replace("−", "-")))
+
+
+def holds_numbers(cells: Sequence[str]) -> bool:
+    """True from a fifth on, so that stray words among numbers are refused and not ignored."""
+    filled = [cell for cell in cells if cell.strip()]
+    return 5 * sum(map(is_number, filled)) >= len(filled) > 0
 
 
 def parse_numbers(

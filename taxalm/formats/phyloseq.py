@@ -13,8 +13,9 @@ from scipy import sparse
 from taxalm.errors import TaxalmError, examples
 from taxalm.files import intact
 from taxalm.formats.content import Content
-from taxalm.formats.lineages import join_columns, mostly_lineages, name_taxa, prefix_of
+from taxalm.formats.lineages import join_columns, taxonomic_columns
 from taxalm.formats.table import Table
+from taxalm.formats.taxa import mostly_lineages, name_taxa
 
 
 @dataclass
@@ -110,7 +111,8 @@ def _from_matrix(content: Content, name: str, found: _Abundances) -> Table:
 
 def _lineages(content: Content, taxonomy: pd.DataFrame) -> dict[str, str]:
     text = taxonomy.astype("str").fillna("")
-    columns = {str(name): text[name].tolist() for name in text if prefix_of(str(name))}
+    columns = {str(name): text[name].tolist() for name in text}
+    columns = {name: columns[name] for name in taxonomic_columns(columns)}
     if not columns:
         raise TaxalmError(
             f"{content.path}: the taxonomy's columns ({examples(list(map(str, text)))}) are no "

@@ -1,7 +1,7 @@
 """Any abundance table to profiles. The format is told from the content, not from the name."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from taxalm.formats import atlas, kraken, mothur
 from taxalm.formats.biom import read_biom
 from taxalm.formats.content import load
 from taxalm.formats.counts import check_values, from_counts
+from taxalm.formats.layout import read_any_layout
 from taxalm.formats.metadata import tidy
 from taxalm.formats.phyloseq import read_phyloseq
 from taxalm.formats.sheet import open_sheet
 from taxalm.formats.table import Table
 from taxalm.formats.taxonomy_file import read_taxonomy
-from taxalm.formats.wide import read_wide
 from taxalm.profiles.table import UNCLASSIFIED, Profiles, concatenate
 
 log = logging.getLogger(__name__)
@@ -44,12 +44,30 @@ def read_table(path: Path, taxonomy: Path | None = None) -> Reading:
     return read_tables([path], taxonomy)
 
 
-def read_tables(paths: Sequence[Path], taxonomy: Path | None = None) -> Reading:
-    """Read tables of different samples, in any mix of formats, and join them in order."""
+def read_tables(
+    paths: Sequence[Path], taxonomy: Path | None = None, not_taxa: Collection[str] = ()
+) -> Reading:
+    """Read tables of different samples, in any mix of formats, and join them in order.
+
+    Parameters
+    ----------
+    paths : sequence of Path
+        The tables.
+    taxonomy : Path, optional
+        The lineages for tables of OTU or ASV ids.
+    not_taxa : collection of str
+        Names of columns or rows that are metadata whatever they look like, such as a target.
+
+    Returns
+    -------
+    Reading
+        Its notes say how the tables were read. Whatever changes the result is logged as a warning
+        instead.
+    """
     if not paths:
         raise TaxalmError("No table was given. Name at least one file.")
     lineage_of = read_taxonomy(Path(taxonomy)) if taxonomy else {}
-    readings = [_read(Path(path), lineage_of, taxonomy) for path in paths]
+    readings = [_read(Path(path), lineage_of, taxonomy, not_taxa) for path in paths]
     if len(readings) == 1:
         return readings[0]
 
@@ -75,7 +93,9 @@ def read_tables(paths: Sequence[Path], taxonomy: Path | None = None) -> Reading:
     )
 
 
-def _read(path: Path, lineage_of: Mapping[str, str], taxonomy: Path | None) -> Reading:
+def _read(
+    path: Path, lineage_of: Mapping[str, str], taxonomy: Path | None, not_taxa: Collection[str]
+) -> Reading:
     content = load(path)
     if content.kind == "parquet":
         profiles, notes = atlas.read_atlas(path)
@@ -91,7 +111,7 @@ def _read(path: Path, lineage_of: Mapping[str, str], taxonomy: Path | None) -> R
         return Reading(profiles, "Atlas layout", notes)
     else:
         reader = next((read for matches, read in _SHEET_READERS if matches(sheet)), None)
-        table = reader(sheet) if reader else read_wide(sheet, lineage_of)
+        table = reader(sheet) if reader else read_any_layout(sheet, lineage_of, not_taxa)
     if not table.ids or not table.features:
         raise TaxalmError(f"{path} holds no samples or no taxa. Export the table again.")
     check_values(table.counts, table.features, table.ids, path)
@@ -109,14 +129,13 @@ def _lineages(
         if unlisted:
             _warn(
                 path,
-                table,
                 f"{len(unlisted):,} of {len(table.features):,} features are not in {taxonomy} and "
                 f"count as unclassified: {examples(unlisted)}.",
             )
         return [lineage_of.get(name, "") for name in table.features]
     if table.lineages is not None:
         if taxonomy:
-            _warn(path, table, f"{taxonomy} lists none of its features and is not used.")
+            _warn(path, f"{taxonomy} lists none of its features and is not used.")
         return table.lineages
     if taxonomy:
         raise TaxalmError(
@@ -138,7 +157,7 @@ def _finish(path: Path, table: Table, profiles: Profiles) -> Reading:
         )
     if (empty := np.diff(profiles.abundances.indptr) == 0).any():
         names = np.array(profiles.ids, dtype=object)[empty].tolist()
-        _warn(path, table, f"Nothing is classified in {len(names):,} samples: {examples(names)}.")
+        _warn(path, f"Nothing is classified in {len(names):,} samples: {examples(names)}.")
     if table.metadata is not None and not table.metadata.empty:
         described = tidy(table.metadata.reset_index(drop=True), path, taken=profiles.metadata)
         table.notes.append(f"The file describes its samples in {described.shape[1]} columns.")
@@ -146,6 +165,5 @@ def _finish(path: Path, table: Table, profiles: Profiles) -> Reading:
     return Reading(profiles, table.format, table.notes)
 
 
-def _warn(path: Path, table: Table, note: str) -> None:
-    table.notes.append(note)
+def _warn(path: Path, note: str) -> None:
     log.warning("%s: %s", path, note)

@@ -90,6 +90,24 @@ class Sheet:
     def keys(self) -> list[str]:
         return [key_of(name) for name in self.header.cells]
 
+    @property
+    def format(self) -> str:
+        """The program that wrote a plain table, where the table shows it."""
+        first = self.first_rows[0].cells
+        signs = {
+            "MetaPhlAn": first[0].startswith("#mpa_")
+            or "cladename" in self.keys
+            or "Metaphlan" in first[-1],
+            "biom convert": first[0].startswith("# Constructed from biom"),
+            "MGnify": any(row[0].startswith(("sk__", "Root;k__")) for row in self.preview),
+            "Excel table": self.is_workbook,
+        }
+        return next((name for name, found in signs.items() if found), "text table")
+
+    def column(self, at: int) -> list[str]:
+        """A column's cells in the preview."""
+        return [row[at].strip() for row in self.preview]
+
     def body(self, required: int = 0) -> Iterator[Row]:
         """The rows below the header, as wide as it. Each must hold ``required`` cells."""
         header = self.header
@@ -112,13 +130,14 @@ class Sheet:
         if not self.ends_cleanly and short_rows == 1 and len(row.cells) < width:
             raise self._cut_off(row)
 
-    def name_columns(self, names: list[str]) -> None:
-        """Give a header to a file that has none: what was taken for it is its first row."""
-        self.header = Row(self.header.line - 1, names)
+    def name_columns(self, names: list[str], first_line: int) -> None:
+        """Use these names as the header, and the rows from ``first_line`` on as the body."""
+        self.header = Row(first_line - 1, names)
+        for derived in ("preview", "keys"):
+            vars(self).pop(derived, None)
 
     def warn(self, note: str) -> None:
-        """Note something that changes the result, and say it aloud."""
-        self.notes.append(note)
+        """Say aloud something that changes the result."""
         log.warning("%s: %s", self.path, note)
 
     def _cut_off(self, row: Row) -> TaxalmError:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.formats.content import load
-from taxalm.formats.lineages import is_lineage, join_columns, lineage_columns
+from taxalm.formats.lineages import column_titles, join_columns, lineage_columns
 from taxalm.formats.phyloseq import read_r_taxonomy
 from taxalm.formats.sheet import open_sheet
+from taxalm.formats.taxa import is_lineage
 from taxalm.profiles.taxonomy import name_of
 
 
@@ -21,7 +22,7 @@ def read_taxonomy(path: Path) -> dict[str, str]:
     if second and (is_lineage(second) or name_of(second) is None):  # the latter: Unassigned
         # QIIME 1 and the reference databases write no header.
         names = ["id", "taxonomy", *[""] * (len(names) - 2)]
-        sheet.name_columns(names)
+        sheet.name_columns(names, sheet.header.line)
     columns = lineage_columns(sheet)
     if not columns:
         raise TaxalmError(
@@ -29,7 +30,8 @@ def read_taxonomy(path: Path) -> dict[str, str]:
             "then a column 'Taxon' or one column a rank."
         )
     rows = [row.cells for row in sheet.body()]
-    lineages = join_columns({names[at]: [row[at].strip() for row in rows] for at in columns})
+    titles = column_titles(sheet)
+    lineages = join_columns({titles[at]: [row[at].strip() for row in rows] for at in columns})
     lineage_of: dict[str, str] = {}
     for row, lineage in zip(rows, lineages, strict=True):
         if lineage_of.setdefault(row[0].strip(), lineage) != lineage:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.formats.fastx import Record, read_records
-from taxalm.formats.lineages import is_lineage
+from taxalm.formats.taxa import is_lineage
 from taxalm.formats.taxonomy_file import read_taxonomy
 from taxalm.profiles.taxonomy import (
     Lineage,

@@ -37,10 +37,15 @@ def with_matching(encoding: Encoding, match: bool, names_dmp: Path | None = None
     return replace(encoding, match_names=True, ancestors=True, synonyms=synonyms)
 
 
+def synonym_table() -> pd.DataFrame:
+    """The package's table: ``current`` and ``earlier`` name, their ``relation``, and ``since``."""
+    return pd.read_csv(Path(__file__).with_name("synonyms.tsv"), sep="\t", skiprows=1)
+
+
 @cache
 def packaged_synonyms(version: float = math.inf) -> dict[str, list[str]]:
     """A renaming holds both ways. A genus that was split off is part of the earlier one only."""
-    table = pd.read_csv(Path(__file__).with_name("synonyms.tsv"), sep="\t", skiprows=1)
+    table = synonym_table()
     table = table[table["since"] <= version]
     renamed = table[table["relation"] == "renamed"]
     synonyms: dict[str, list[str]] = {}

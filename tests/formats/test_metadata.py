@@ -65,9 +65,23 @@ def test_a_faulty_sheet_is_refused(write, saved, message):
         read_metadata(write(saved))
 
 
-def test_labels_that_differ_only_in_case_are_pointed_out(write, caplog):
-    assert read_metadata(write("id,state\na,IBD\nb,ibd\n"))["state"].tolist() == ["IBD", "ibd"]
-    assert "'IBD', 'ibd' count as different values" in caplog.text
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ("CD UC unknown - ND ? n.d.", "CD UC"),
+        ("1.5 ND -", "1.5"),
+        ("+ ++ - ?", "+ ++ -"),
+        ("CA TX ND unknown", "CA TX ND"),
+        ("HFD LFD ND -", "HFD LFD ND"),
+        ("T2D ND ?", "T2D ND"),
+    ],
+)
+def test_words_for_unknown_are_missing_unless_the_column_shows_otherwise(
+    write, caplog, cells, values
+):
+    rows = "".join(f"s{row},{cell}\n" for row, cell in enumerate(cells.split()))
+    assert read_metadata(write(f"id,x\n{rows}"))["x"].dropna().tolist() == values.split()
+    assert f"{len(cells.split()) - len(values.split())} cells that say" in caplog.text
 
 
 def test_a_join_keeps_every_sample_and_counts_both_sides(write, caplog):

@@ -1,0 +1,69 @@
+"""The layout of a sheet that no known profiler wrote: long, or wide with taxa along either side."""
+
+from collections.abc import Container
+
+from taxalm.errors import TaxalmError, examples
+from taxalm.formats.columns import FEATURE, SAMPLE_KEYS, label_column
+from taxalm.formats.lineages import lineage_columns, prefix_of
+from taxalm.formats.long import read_long
+from taxalm.formats.numbers import holds_numbers, is_number
+from taxalm.formats.sheet import Sheet
+from taxalm.formats.table import Table
+from taxalm.formats.taxa import FEATURE_ID, is_known, is_lineage, mostly_lineages, taxon_score
+from taxalm.formats.taxa_columns import read_taxa_columns
+from taxalm.formats.taxa_rows import read_taxa_rows
+from taxalm.profiles.taxonomy import name_of
+
+
+def read_any_layout(sheet: Sheet, known: Container[str], not_taxa: Container[str]) -> Table:
+    """``known`` holds the feature ids of the taxonomy file, if there is one."""
+    names = sheet.header.cells
+    if len(names) < 2:
+        raise TaxalmError(
+            f"{sheet.path} has one column. Give taxa and abundances in columns separated by tabs, "
+            "commas, semicolons or spaces."
+        )
+    if (
+        names[0]
+        and all(map(is_number, names[1:]))
+        and (is_known(names[0]) or not name_of(names[0]))
+    ):
+        if len(names) > 2:
+            raise TaxalmError(
+                f"{sheet.path} has no header. Add a first row that names the samples."
+            )
+        # Kraken's MetaPhlAn-style report
+        sheet.name_columns(["taxon", "abundance"], sheet.header.line)
+    if _taxa_are_columns(sheet, known):
+        return read_taxa_columns(sheet, known, not_taxa)
+    return read_long(sheet, known) or read_taxa_rows(sheet, known, not_taxa)
+
+
+def _taxa_are_columns(sheet: Sheet, known: Container[str]) -> bool:
+    label = label_column(sheet)
+    down, corner = sheet.column(label), sheet.keys[label]
+    across = [
+        name
+        for at, name in enumerate(sheet.header.cells)
+        if at > label and holds_numbers(sheet.column(at))
+    ]
+    listed = [sum(name in known for name in axis) / max(len(axis), 1) for axis in (across, down)]
+    if listed[0] != listed[1]:
+        return listed[0] > listed[1]
+    if mostly_lineages(across) or any("__" in name and is_lineage(name) for name in across):
+        return not mostly_lineages(down) or mostly_lineages(across)
+    if mostly_lineages(down) or (not listed[0] and all(map(FEATURE_ID.fullmatch, down))):
+        return False
+    taxonomic = lineage_columns(sheet)
+    # Beside taxa as columns, one column such as 'Class' or 'Species' describes the samples.
+    if len(taxonomic) > 1 or (taxonomic and mostly_lineages(sheet.column(taxonomic[0]))):
+        return False
+    scores = [taxon_score(axis) for axis in (across, down)]
+    if listed[0] or scores[0] == scores[1] > 0:
+        if corner in SAMPLE_KEYS or FEATURE.match(corner) or prefix_of(corner):
+            return corner in SAMPLE_KEYS
+        raise TaxalmError(
+            f"{sheet.path}: the rows ({examples(down)}) and the columns ({examples(across)}) could "
+            "each be the taxa. Write 'Sample' or 'Feature' in the first cell, for what is below it."
+        )
+    return scores[0] > max([scores[1], *(taxon_score(sheet.column(at)) / 2 for at in taxonomic)])

@@ -1,0 +1,121 @@
+"""Long tables, with one row for each sample and taxon, as ``psmelt`` and the tidyverse write."""
+
+from collections.abc import Container, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from taxalm.errors import TaxalmError, examples
+from taxalm.formats.cells import Cells
+from taxalm.formats.columns import (
+    FEATURE,
+    SAMPLE_KEYS,
+    TAXID,
+    best_measure,
+    counts_rows,
+    holds_abundances,
+    note_ignored,
+)
+from taxalm.formats.cumulative import count_once
+from taxalm.formats.lineages import column_titles, join_columns, lineage_columns
+from taxalm.formats.sheet import Sheet
+from taxalm.formats.table import Table
+from taxalm.formats.taxa import FEATURE_ID
+
+_MAX_COLUMNS = 1000
+
+
+def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
+    """None if the sheet is not long, which for a sheet of one value a row only its end shows."""
+    keys, titles = sheet.keys, column_titles(sheet)
+    if not 2 < len(keys) <= _MAX_COLUMNS or not sheet.preview:
+        return None
+    taxonomic = lineage_columns(sheet)
+    others = [at for at in range(len(keys)) if at not in taxonomic]
+    others = [at for at in others if keys[at] or not counts_rows(sheet.column(at))]
+    feature = [at for at in others if _holds_features(sheet, at, known)][:1]
+    others = [at for at in others if at not in feature]
+    # Rows of metadata above a wide table also have 'sample' in the first cell.
+    named = [at for at in others if keys[at] in SAMPLE_KEYS][:1]
+    numeric = [at for at in others if at not in named and holds_abundances(sheet, at)]
+    value = numeric[0] if len(numeric) == 1 else best_measure(sheet, numeric)
+    repeating = [at for at in others[:1] if len(set(sheet.column(at))) < len(sheet.preview)]
+    if not (taxonomic or feature) or not numeric:
+        return None
+    if value is None and not (repeating and (named or repeating[0] not in numeric)):
+        return None
+
+    others = [at for at in others if at != value]
+    cells = Cells(sheet, [] if value is None else [value], [*feature, *taxonomic, *others])
+    texts = pd.DataFrame(cells.texts)
+    taxa = texts.groupby([*feature, *taxonomic], sort=False).ngroup().to_numpy()
+    sample = _sample_column(sheet, texts[others], taxa, named)
+    if sample is None:
+        return None
+    if value is None:
+        raise TaxalmError(
+            f"{sheet.path} is a long table, with one row for each sample and taxon, but any of "
+            f"{examples([titles[at] for at in numeric])} may hold the abundances. Name that "
+            "column 'abundance'."
+        )
+    counts, ids = pivot(cells.numbers(), texts[sample], taxa)
+    firsts = texts.iloc[np.unique(taxa, return_index=True)[1]]
+    by_sample = texts.groupby(sample, sort=False)
+    described = [at for at in others if at != sample and by_sample[at].nunique().max() == 1]
+    sheet.notes.append(
+        f"A long table: {titles[sample]!r} holds the samples and {titles[value]!r} the values."
+    )
+    note_ignored(sheet, {sample, value, *feature, *taxonomic, *described})
+    table = Table(
+        sheet.format,
+        counts,
+        ids,
+        firsts[[*feature, *taxonomic][0]].tolist(),
+        join_columns({titles[at]: firsts[at].tolist() for at in taxonomic}) if taxonomic else None,
+        sheet.notes,
+        by_sample[described].first().set_axis([titles[at] for at in described], axis=1),
+    )
+    return count_once(table)
+
+
+def pivot(
+    values: sparse.csr_array, samples: Sequence[str], taxa: np.ndarray
+) -> tuple[sparse.csr_array, list[str]]:
+    """From (rows, 1) values and each row's sample and taxon number to (samples, taxa), and ids."""
+    rows, ids = pd.factorize(pd.Series(samples))
+    shape = (len(ids), taxa.max() + 1)
+    return sparse.csr_array((values.toarray()[:, 0], (rows, taxa)), shape=shape), ids.tolist()
+
+
+def _holds_features(sheet: Sheet, at: int, known: Container[str]) -> bool:
+    if FEATURE.fullmatch(sheet.keys[at]) or TAXID.fullmatch(sheet.keys[at]):
+        return True
+    return all(
+        FEATURE_ID.fullmatch(cell) or (cell in known and not cell.isdecimal())
+        for cell in sheet.column(at)
+    )
+
+
+def _sample_column(
+    sheet: Sheet, columns: pd.DataFrame, taxa: np.ndarray, named: list[int]
+) -> int | None:
+    """The column that is named so, else the one within whose values no taxon repeats."""
+    values = columns.nunique()
+    if named and values[named[0]] < len(taxa):
+        return named[0]
+    has_ids = any(values[at] == len(taxa) and not holds_abundances(sheet, at) for at in columns)
+    if taxa.max() + 1 == len(taxa) or has_ids or (values < 2).all():
+        return None
+    fitting = [
+        at
+        for at in values[values > 1].index
+        if not pd.DataFrame({"sample": columns[at], "taxon": taxa}).duplicated().any()
+    ]
+    if not fitting:
+        raise TaxalmError(
+            f"{sheet.path} seems to be a long table, but taxa repeat within the values of each of "
+            f"{examples([sheet.header.cells[at] for at in columns])}. Name the column of sample "
+            "ids 'sample'."
+        )
+    return min(fitting, key=values.get)
