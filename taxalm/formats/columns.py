@@ -43,7 +43,7 @@ def label_column(sheet: Sheet) -> int:
     return int(not any(cells) or (not sheet.keys[0] and counts_rows(cells)))
 
 
-def counts_rows(cells: Sequence[str]) -> bool:
+def counts_rows(cells: list[str]) -> bool:
     return cells in (list(map(str, range(start, start + len(cells)))) for start in (0, 1))
 
 

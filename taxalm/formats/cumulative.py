@@ -30,7 +30,7 @@ def count_once(table: Table) -> Table:
     mgnify = not piped and any(text.startswith(_MGNIFY) for text in table.lineages)
     if not mgnify and len(set(written)) == len(written):
         # One clade may be 'f__unclassified' in its own row and 'f__' in the rows below it.
-        paths = [tuple(map(name_of, path)) for path in written]
+        paths: list[Path] = [tuple(map(name_of, path)) for path in written]
         merged, paths = _merge_equal(table, paths)
         if _is_cumulative(merged.counts, paths, piped):
             return keep_own(merged, nearest_ancestors(paths))
