@@ -12,6 +12,9 @@ split:
   validation: 0.1
   seed: 42
   group: subject
+cross_validation:
+  folds: 5
+  max_samples: 0
 vocab:
   rank: genus
 budget:

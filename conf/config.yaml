@@ -24,6 +24,11 @@ split:
   seed: 42
   group: subject  # what stays whole, in the biome tasks too: specimen, subject or study
 
+# One split would leave a small task few test rows, so each of its rows is tested in some fold.
+cross_validation:
+  folds: 5
+  max_samples: 2500
+
 vocab:
   rank: genus
 

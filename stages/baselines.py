@@ -6,6 +6,7 @@ from stages.common import param, run
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.baselines import BaselineSettings, run_baselines
 from taxalm.evaluation.predictions import save_predictions
+from taxalm.evaluation.splits import splits_of
 from taxalm.evaluation.task import load_task, load_task_profiles
 from taxalm.files import atomic
 from taxalm.tokens.encoding import load_encoding
@@ -17,12 +18,11 @@ def main(task: str, seed: str) -> None:
     settings = param("baselines", BaselineSettings)
     folder = Path("data/tasks", task)
     encoding = load_encoding(Path("data/vocab"))
-    results = run_baselines(
-        load_task(folder), load_task_profiles(folder), encoding, settings, int(seed)
-    )
+    profiles, splits = load_task_profiles(folder), splits_of(load_task(folder))
+    folds = [run_baselines(split, profiles, encoding, settings, int(seed)) for split in splits]
     with atomic(Path("results/baselines", f"{task}-{seed}")) as draft:
-        for method, predictions in results.items():
-            save_predictions(draft / f"{method}.safetensors", predictions)
+        for method in folds[0]:
+            save_predictions(draft / f"{method}.safetensors", *(fold[method] for fold in folds))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Fine-tune a model on one task and predict its test rows."""
 
 from pathlib import Path
+from statistics import fmean
 
 from stages.common import Limit, param, run, write_metrics
 from stages.launch import checkpoint_folder, relaunch
@@ -15,7 +16,7 @@ from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import load_encoding
 from taxalm.tokens.synonyms import with_matching
 from taxalm.training.checkpoint import Checkpoint
-from taxalm.training.finetuning import FineTuning, finetune, predict_test_rows
+from taxalm.training.finetuning import FineTuning, predict_splits
 from taxalm.training.settings import Budget
 from taxalm.training.step import join_processes
 
@@ -40,12 +41,16 @@ def main(model: str, init: str, task: str, seed: str) -> None:
     encoding = with_matching(start.encoding, param("match_names", bool))
     sequences = encode(load_task_profiles(Path("data/tasks") / task), encoding)
     with Checkpoint(checkpoint_folder()) as checkpoint:
-        tuned = finetune(start.network, rows, sequences, settings, budget, int(seed), checkpoint)
+        folds = predict_splits(
+            start.network, rows, sequences, settings, budget, int(seed), checkpoint
+        )
         if join_processes().is_main_process:
             name = f"{model}-{init}-{task}-{seed}"
-            write_metrics(f"finetune-{name}", val_loss=tuned.record["val_loss"])
+            write_metrics(
+                f"finetune-{name}", val_loss=fmean(fold.details["val_loss"] for fold in folds)
+            )
             out = Path(f"results/finetune/{name}.safetensors")
-            save_predictions(out, predict_test_rows(tuned, rows, sequences))
+            save_predictions(out, *folds)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from pathlib import Path
 from stages.common import param, run
 from taxalm.datasets.atlas.compass import compass_tasks
 from taxalm.datasets.biomes import biome_tasks
-from taxalm.datasets.build import write_tasks
+from taxalm.datasets.build import CrossValidation, write_tasks
 from taxalm.datasets.local.tasks import local_tasks
 from taxalm.datasets.open.catalogue import Selection
 from taxalm.datasets.open.tasks import open_tasks
@@ -33,7 +33,8 @@ def main() -> None:
             builders |= biome_tasks(BENCHMARK, "1_biome", "2_biome_gut", split.group)
         case "atlas":
             builders = compass_tasks(raw / "compass")
-    write_tasks(Path("data/tasks"), name, param("tasks", list[str]), builders, split.seed)
+    small = param("cross_validation", CrossValidation)
+    write_tasks(Path("data/tasks"), name, param("tasks", list[str]), builders, split.seed, small)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ data:
       communities: 150  # degradation, each with twelve compounds
       infants: 800  # infant_age, delivery_mode
 tasks: [biome, gut_biome, donor, drug_exposure, drug_class, degradation, infant_age, delivery_mode]
+cross_validation: {max_samples: 0}  # one split a task keeps the run short
 budget:
   pretrain_flops: 2.4e+12
   finetune_flops: 3.0e+11

@@ -18,4 +18,4 @@ data:
 tasks: [biome, gut_biome, donor, drug_exposure, drug_class, metabolite, infant_age, delivery_mode]
 budget:
   pretrain_flops: 2.0e+13
-  finetune_flops: 2.0e+12
+  finetune_flops: 5.0e+11  # for each fold

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.splits import fold_column
 from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Kind, Task, save_task
 from taxalm.files import atomic, write_json
 from taxalm.profiles.groups import split_groups
@@ -32,11 +33,28 @@ class Draft:
     notes: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class CrossValidation:
+    """A task of at most ``max_samples`` samples is cross-validated, unless its split is given."""
+
+    folds: int = 5
+    max_samples: int = 0
+
+    def __post_init__(self) -> None:
+        if self.folds < 3:
+            raise TaxalmError(f"folds is {self.folds}; make it 3 or more.")
+
+
 Builders = dict[str, Callable[[], Draft]]
 
 
 def write_tasks(
-    folder: Path, data: str, names: Sequence[str], builders: Builders, seed: int
+    folder: Path,
+    data: str,
+    names: Sequence[str],
+    builders: Builders,
+    seed: int,
+    small: CrossValidation | None = None,
 ) -> list[str]:
     """Save each named task of the profile ``data``, beside ``report.json``; return the notes."""
     for name in names:
@@ -49,7 +67,7 @@ def write_tasks(
     with atomic(folder) as output:
         for name in names:
             try:
-                task, profiles, remarks = finish(name, builders[name](), seed)
+                task, profiles, remarks = finish(name, builders[name](), seed, small)
             except TaxalmError as error:
                 raise TaxalmError(f"Task {name!r}: {error}") from error
             save_task(output / name, task, profiles)
@@ -58,7 +76,9 @@ def write_tasks(
     return notes
 
 
-def finish(name: str, draft: Draft, seed: int) -> tuple[Task, Profiles, list[str]]:
+def finish(
+    name: str, draft: Draft, seed: int, small: CrossValidation | None = None
+) -> tuple[Task, Profiles, list[str]]:
     """The task, the communities that it uses, and notes on what it leaves out."""
     notes = list(draft.notes)
     targets = list(draft.labels)
@@ -86,19 +106,32 @@ def finish(name: str, draft: Draft, seed: int) -> tuple[Task, Profiles, list[str
             "out of `tasks`."
         )
     if draft.splits is None:
-        shares = {"train": 1 - 2 * draft.holdout, "validation": draft.holdout}
-        strata = rows.groupby(targets, dropna=False).ngroup()
-        rows[SPLIT] = split_groups(
-            rows[GROUP].rename(draft.groups.name),
-            shares | {"test": draft.holdout},
-            seed,
-            strata if draft.kind == "classification" else None,
-        )
+        folds = small.folds if small and rows[COMMUNITY].nunique() <= small.max_samples else 0
+        rows = rows.assign(**_draw_splits(rows, draft, folds, seed))
     used, rows[COMMUNITY] = np.unique(rows[COMMUNITY], return_inverse=True)
     profiles = draft.profiles.take(used)
     task = Task(name, draft.kind, tuple(targets), rows, covariate)
     notes += _gaps(task, profiles)
     return task, profiles.with_metadata(profiles.metadata[[SAMPLE]]), notes
+
+
+def _draw_splits(rows: pd.DataFrame, draft: Draft, folds: int, seed: int) -> dict[str, np.ndarray]:
+    """The column ``SPLIT``, and with ``folds`` a column for each. ``SPLIT`` is then the first."""
+    groups = rows[GROUP].rename(draft.groups.name)
+    classes = rows.groupby(list(draft.labels), dropna=False).ngroup()
+
+    def deal(among: np.ndarray, shares: dict[str, float]) -> np.ndarray:
+        strata = classes[among] if draft.kind == "classification" else None
+        return split_groups(groups[among], shares, seed, strata)
+
+    everything, held = np.ones(len(rows), dtype=bool), draft.holdout
+    if (folds := min(folds, groups.nunique())) < 3:
+        return {SPLIT: deal(everything, {"train": 1 - 2 * held, "validation": held, "test": held})}
+    fold_of = deal(everything, {fold_column(fold): 1 for fold in range(folds)})
+    splits = {column: np.full(len(rows), "test", dtype=object) for column in sorted(set(fold_of))}
+    for column, split in splits.items():
+        split[fold_of != column] = deal(fold_of != column, {"train": 1 - held, "validation": held})
+    return {SPLIT: splits[fold_column(0)], **splits}
 
 
 def stack(wide: pd.DataFrame, target: str, covariate: str) -> pd.DataFrame:

@@ -23,19 +23,30 @@ class Predictions:
         outputs: (rows, classes) probabilities in the order of ``task.levels(target)``, or (rows,)
             values for regression. A target with no training label has no entry.
         details: JSON facts about the run, such as the chosen hyperparameters.
+        calls: (rows,) codes of the predicted classes, where they are not the most probable ones.
     """
 
     outputs: dict[str, np.ndarray]
     details: dict[str, Any] = field(default_factory=dict)
+    calls: dict[str, np.ndarray] = field(default_factory=dict)
 
 
-def save_predictions(path: Path, predictions: Predictions) -> None:
-    arrays = {name: np.ascontiguousarray(values) for name, values in predictions.outputs.items()}
-    write_bytes(path, safetensors.numpy.save(arrays, {"details": json.dumps(predictions.details)}))
+def save_predictions(path: Path, *folds: Predictions) -> None:
+    """Save the predictions for each of a task's splits."""
+    arrays = {
+        f"{number}/{part}/{target}": np.ascontiguousarray(values)
+        for number, fold in enumerate(folds)
+        for part in ("outputs", "calls")
+        for target, values in getattr(fold, part).items()
+    }
+    details = json.dumps([fold.details for fold in folds])
+    write_bytes(path, safetensors.numpy.save(arrays, {"details": details}))
 
 
-def load_predictions(path: Path) -> Predictions:
+def load_predictions(path: Path) -> list[Predictions]:
     with reading(path, SafetensorError), safe_open(path, "numpy") as file:
-        return Predictions(
-            safetensors.numpy.load_file(path), json.loads(file.metadata()["details"])
-        )
+        folds = [Predictions({}, details) for details in json.loads(file.metadata()["details"])]
+        for key, values in safetensors.numpy.load_file(path).items():
+            number, part, target = key.split("/", 2)
+            getattr(folds[int(number)], part)[target] = values
+    return folds

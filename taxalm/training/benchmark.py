@@ -1,6 +1,5 @@
 """Fine-tune and score any checkpoint on built tasks, by the calls that the pipeline makes."""
 
-from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +8,14 @@ import pandas as pd
 from taxalm.datasets.atlas.compass import compass_tasks
 from taxalm.datasets.build import write_tasks
 from taxalm.errors import TaxalmError
-from taxalm.evaluation.scoring import mean_score, score_task
+from taxalm.evaluation.pooling import score_splits
+from taxalm.evaluation.scoring import mean_score
 from taxalm.evaluation.task import load_task, load_task_profiles
 from taxalm.files import atomic, cache_folder, read_json
 from taxalm.models.folder import LanguageModel
 from taxalm.sources.hub import Dataset, fetch_dataset
 from taxalm.tokens.encode import encode
-from taxalm.training.finetuning import FineTuning, finetune, predict_test_rows
+from taxalm.training.finetuning import FineTuning, predict_splits
 from taxalm.training.settings import Budget
 
 _PIPELINE_TASKS = Path("data/tasks")
@@ -54,10 +54,10 @@ def run_benchmark(
     for folder in folders:
         task = load_task(folder)
         sequences = encode(load_task_profiles(folder), model.encoding)
-        tuned = finetune(deepcopy(model.network), task, sequences, settings, budget, seed)
-        scores[task.name] = score_task(task, predict_test_rows(tuned, task, sequences))
+        folds = predict_splits(model.network, task, sequences, settings, budget, seed)
+        scores[task.name] = score_splits(task, folds)
         notes += scores[task.name].notes
-        if tuned.record["smoke_test"]:
+        if any(fold.details["smoke_test"] for fold in folds):
             notes.append(f"{task.name}: a smoke test, as the budget ended it within one epoch.")
     estimates = {name: each.score for name, each in scores.items()}
     estimates["mean"] = mean_score(scores.values())

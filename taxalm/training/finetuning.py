@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.predictions import Predictions
+from taxalm.evaluation.splits import splits_of
 from taxalm.evaluation.task import COMMUNITY, Kind, Task
 from taxalm.models.backbone import Backbone, Pooling
 from taxalm.models.embedding import embed
@@ -168,3 +169,23 @@ def predict_test_rows(tuned: Tuned, task: Task, sequences: Sequences) -> Predict
         by_target = [softmax(head.numpy(), axis=1) for head in outputs.split(labels.widths, dim=1)]
     details = {name: value for name, value in tuned.record.items() if name != "curve"}
     return Predictions(dict(zip(labels.targets, by_target, strict=True)), details)
+
+
+def predict_splits(
+    network: Backbone,
+    task: Task,
+    sequences: Sequences,
+    settings: FineTuning,
+    budget: Budget,
+    seed: int,
+    checkpoint: Checkpoint | None = None,
+) -> list[Predictions]:
+    """Fine-tune a fresh copy of the network on each split, and predict its test rows."""
+    return [
+        predict_test_rows(
+            finetune(deepcopy(network), split, sequences, settings, budget, seed, checkpoint),
+            split,
+            sequences,
+        )
+        for split in splits_of(task)
+    ]

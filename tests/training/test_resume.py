@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -98,6 +99,18 @@ def test_only_the_same_run_resumes(tmp_path, caplog, change, resumes):
     run()
     run(**change)
     assert ("resumes" in caplog.text) == resumes
+
+
+def test_an_edit_to_any_imported_module_starts_afresh(tmp_path, caplog, monkeypatch):
+    source = tmp_path / "encoder.py"
+    monkeypatch.setitem(sys.modules, "taxalm.reads.encoder", SimpleNamespace(__file__=source))
+    caplog.set_level("INFO")
+    for code, resumes in (("old", False), ("old", True), ("new", False)):
+        source.write_text(code)
+        caplog.clear()
+        data = random_sequences(9), random_sequences(9)
+        pretrain(new_gpt2(SMALL, 30, 0), *data, SETTINGS, Budget(), 0, Checkpoint(tmp_path))
+        assert ("resumes" in caplog.text) == resumes
 
 
 def test_the_checkpoint_outlives_a_failure_to_save_the_result(tmp_path):

@@ -10,8 +10,9 @@ from typing import Any, Literal, NamedTuple
 
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.bootstrap import Estimate
+from taxalm.evaluation.pooling import score_splits
 from taxalm.evaluation.predictions import load_predictions
-from taxalm.evaluation.scoring import TaskScore, mean_of, mean_score, score_task
+from taxalm.evaluation.scoring import TaskScore, mean_of, mean_score
 from taxalm.evaluation.task import Task, load_task
 from taxalm.files import read_json
 
@@ -167,10 +168,10 @@ def _load_run(
         path = results / "baselines" / f"{task.name}-{seed}" / f"{method.name}.safetensors"
     predictions = load_predictions(path)
     try:
-        result = score_task(task, predictions)
+        result = score_splits(task, predictions)
     except TaxalmError as error:
         raise TaxalmError(f"{path}: {error}") from error
-    records = [predictions.details]
+    records = [fold.details for fold in predictions]
     if method.init == "pretrained" and method.name in pretraining:
         records.append(pretraining[method.name])
     return Run(
@@ -178,7 +179,7 @@ def _load_run(
         task.name,
         seed,
         result,
-        predictions.details.get("parameters"),
+        records[0].get("parameters"),
         budget_limited=any(record.get("budget_limited") for record in records),
         smoke_test=any(record.get("smoke_test") for record in records),
     )
