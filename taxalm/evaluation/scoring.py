@@ -151,7 +151,8 @@ def score_task(task: Task, predictions: Predictions) -> TaskScore:
         classes = levels if task.kind == "classification" else None
         outputs = predictions.outputs.get(name, np.empty(0))
         try:
-            targets[name] = score_target(test[name], outputs, classes, test[GROUP], seed)
+            calls = predictions.calls.get(name)
+            targets[name] = score_target(test[name], outputs, classes, test[GROUP], seed, calls)
         except TaxalmError as error:
             raise TaxalmError(f"Task {task.name!r}, target {name!r}: {error}") from error
 
