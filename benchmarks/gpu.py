@@ -54,7 +54,7 @@ def main() -> None:
     peak, hours = matrix_peak(half=True), 0.0
     epochs = RECIPES["paper"].pretrain.max_epochs
     print(f"bf16 matrix peak: {peak / 1e12:,.0f} TFLOP/s. Hours are projected for {epochs} epochs.")
-    for size in [name for name in SIZES if name != "tiny"]:
+    for size in [name for name in SIZES if SIZES[name].kind == "gpt2" and name != "tiny"]:
         seconds, _ = isolated(pretraining.ours, size, 200, "bf16", True)
         run = seconds * STEPS_AN_EPOCH * epochs * VALIDATION_OVERHEAD / 3600
         hours += run

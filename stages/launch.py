@@ -5,6 +5,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from taxalm.models.hardware import keep_freed_memory
+
 
 def checkpoint_folder() -> Path:
     """In the main checkout even under `dvc exp run --temp`, so that such a run resumes too."""
@@ -12,6 +14,10 @@ def checkpoint_folder() -> Path:
 
 
 def relaunch(module: str) -> None:
-    """Start the stage again under ``TAXALM_LAUNCHER``, such as `torchrun --nproc-per-node 4`."""
+    """Start the stage again under ``TAXALM_LAUNCHER``, such as `torchrun --nproc-per-node 4`.
+
+    In the process that goes on to train, set up the allocator.
+    """
     if launcher := shlex.split(os.environ.pop("TAXALM_LAUNCHER", "")):
         os.execvp(launcher[0], [*launcher, "-m", module, *sys.argv[1:]])
+    keep_freed_memory()

@@ -31,7 +31,9 @@ def main(model: str) -> None:
         if join_processes().is_main_process:
             save_model(Path(f"models/{model}/pretrained"), LanguageModel(network, encoding))
             write_json(Path(f"results/pretrain/{model}.json"), record)
-            write_metrics(f"pretrain-{model}", val_loss=record["val_loss"], epochs=record["epochs"])
+            write_metrics(
+                f"pretrain-{model}", val_loss=record["val_loss"], hardware=record["hardware"]
+            )
 
 
 if __name__ == "__main__":

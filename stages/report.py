@@ -7,11 +7,11 @@ from stages.common import param, run
 from taxalm.files import atomic, write_json
 from taxalm.reports.study.metrics import grid, loss_curve, summary
 from taxalm.reports.study.page import study_page
-from taxalm.reports.study.results import Init, Plan, load_study
+from taxalm.reports.study.results import Init, StudyPlan, load_study
 
 
 def main() -> None:
-    plan = Plan(
+    plan = StudyPlan(
         data=param("data.name", str),
         recipe=param("recipe", str),
         models=list(param("models", dict[str, Any])),

@@ -47,6 +47,7 @@ def pretrain(
     """Pretrain on your own corpus. Run it again to resume a killed run."""
     from taxalm.files import atomic, cache_folder, check_replaceable, write_json
     from taxalm.models.folder import FILES, save_model
+    from taxalm.models.hardware import keep_freed_memory
     from taxalm.models.locate import open_model
     from taxalm.profiles.quality import Thresholds
     from taxalm.training.checkpoint import Checkpoint
@@ -62,6 +63,7 @@ def pretrain(
     spare_inputs(output, [*tables, taxonomy, metadata, start])
     check_replaceable(output, [*FILES, _RECORD])
     profiles = read_samples(tables, taxonomy, metadata)
+    keep_freed_memory()
     with Checkpoint(cache_folder() / "checkpoints") as checkpoint:
         model, record = pretrain_on(
             profiles,
@@ -102,6 +104,7 @@ def embed(
 
     from taxalm.evaluation.labelled import column_of
     from taxalm.formats.writing import check_output, write_table
+    from taxalm.models.hardware import keep_freed_memory
     from taxalm.models.locate import open_model
     from taxalm.models.vectors import sample_vectors
     from taxalm.profiles.table import SAMPLE
@@ -117,6 +120,7 @@ def embed(
     profiles = read_samples(tables, taxonomy, metadata)
     colours = column_of(profiles, colour, metadata_source(tables, metadata)) if colour else None
     language_model = open_model(model, match_names, names_dmp)
+    keep_freed_memory()
     vectors = sample_vectors(language_model, profiles, pooling, str(tables[0]))
     table = pd.DataFrame(vectors).add_prefix("dim_")
     table.insert(0, SAMPLE, profiles.ids)
@@ -181,6 +185,7 @@ def benchmark(
 ) -> None:
     """Fine-tune and score a model on the eight tasks."""
     from taxalm.formats.writing import check_output, write_table
+    from taxalm.models.hardware import keep_freed_memory
     from taxalm.models.locate import open_model
     from taxalm.training.benchmark import find_tasks, run_benchmark
     from taxalm.training.recipes import RECIPES
@@ -191,6 +196,7 @@ def benchmark(
     budget = Budget(flops=flops, steps=max_steps)
     folder = find_tasks(tasks)
     language_model = open_model(model, RECIPES[recipe].match_names)
+    keep_freed_memory()
     table, notes = run_benchmark(language_model, folder, RECIPES[recipe].finetune, budget, seed)
     say(table.drop(columns="data").to_string(index=False, float_format="{:.3f}".format), *notes)
     if output:

@@ -1,7 +1,7 @@
 """Dropout whose masks belong to samples and not to batches.
 
 On a CPU each sample draws from its own generator, so its masks are the same however a step is
-divided among pieces and processes. Sixteen raw bits a value also cost far less than torch's
+divided among micro-batches and processes. Sixteen raw bits a value also cost far less than torch's
 Bernoulli sampler. A GPU uses its own fused kernels, which are seeded once a step.
 """
 

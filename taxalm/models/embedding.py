@@ -5,7 +5,7 @@ import torch
 from tqdm import tqdm
 
 from taxalm.models.backbone import Backbone, Pooling
-from taxalm.models.hardware import autocast, best_device, keep_freed_memory, pieces
+from taxalm.models.hardware import autocast, best_device, micro_batches
 from taxalm.models.layout import make_batch
 from taxalm.tokens.sequences import Sequences
 
@@ -13,12 +13,17 @@ from taxalm.tokens.sequences import Sequences
 @torch.no_grad()
 def embed(network: Backbone, sequences: Sequences, pooling: Pooling) -> np.ndarray:
     """(samples, hidden), float32."""
-    keep_freed_memory()
     device = best_device()
     network.to(device)
     vectors = np.empty((len(sequences), network.architecture.hidden), dtype=np.float32)
     with autocast(device, training=False):
-        for piece in tqdm(pieces(sequences.lengths, device), "Embedding", delay=5, leave=False):
-            batch = make_batch(sequences.take(piece), device)
-            vectors[piece] = network.embed(batch, pooling).cpu().numpy()
+        for rows in tqdm(
+            micro_batches(sequences.lengths, device),
+            "Embedding",
+            delay=5,
+            leave=False,
+            disable=None,
+        ):
+            batch = make_batch(sequences.take(rows), device)
+            vectors[rows] = network.embed(batch, pooling).cpu().numpy()
     return vectors

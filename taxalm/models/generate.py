@@ -83,7 +83,7 @@ def _sample_orders(model: LanguageModel, count: int, start: int, seed: int) -> S
     generator = torch.Generator(device).manual_seed(seed)
     end = encoding.id_of(EOS)
     orders: list[list[int]] = [[] for _ in range(count)]
-    for first in tqdm(range(0, count, _AT_ONCE), "Generating", delay=3, leave=False):
+    for first in tqdm(range(0, count, _AT_ONCE), "Generating", delay=3, leave=False, disable=None):
         rows = torch.arange(first, min(first + _AT_ONCE, count), device=device)
         allowed = torch.tensor(encoding.is_taxon, device=device).repeat(len(rows), 1)
         tokens, cache = torch.full((len(rows), 1), start, device=device), DynamicCache()

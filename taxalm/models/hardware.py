@@ -1,9 +1,12 @@
 """The device, the precision and how many tokens to compute at once."""
 
 import ctypes
+import logging
 import os
 import platform
+import re
 from functools import cache
+from importlib.util import find_spec
 
 import numpy as np
 import torch
@@ -13,9 +16,47 @@ from taxalm.errors import TaxalmError
 # On a CPU, more tokens than this add memory and no speed. A GPU takes 64 full-length samples.
 _TOKENS_AT_ONCE = {"cpu": 2048, "cuda": 32_768}
 
+log = logging.getLogger(__name__)
 
+
+@cache
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """The GPU, if this build of torch has kernels for it, and otherwise the CPU."""
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    major, minor = torch.cuda.get_device_capability()
+    built = [int(number) for number in re.findall(r"sm_(\d+)", str(torch.cuda.get_arch_list()))]
+    if built and 10 * major + minor < min(built):
+        log.warning(
+            "This build of torch has no kernels for the %s, so the CPU is used. To use that GPU, "
+            "install a build for an older CUDA from pytorch.org.",
+            torch.cuda.get_device_name(),
+        )
+        return torch.device("cpu")
+    return torch.device("cuda")
+
+
+def describe_hardware(device: torch.device) -> str:
+    """What decides the last digits of a training run, besides the libraries' versions."""
+    precision = "bf16" if _in_bf16(device, training=True) else "fp32"
+    if device.type == "cuda":
+        return f"{torch.cuda.get_device_name(device)}, {precision}"
+    return f"{torch.backends.cpu.get_cpu_capability()} x{torch.get_num_threads()}, {precision}"
+
+
+def has_flash_attention(device: torch.device) -> bool:
+    """Windows builds lack the kernel, and it needs an Ampere GPU or a later one."""
+    return (
+        device.type == "cuda"
+        and torch.backends.cuda.is_flash_attention_available()
+        and has_bf16(device)
+        and hasattr(torch.ops.aten, "_flash_attention_forward")
+    )
+
+
+def can_compile(device: torch.device) -> bool:
+    """Compiling needs Triton, and pays only with flash attention, whose graph fits any batch."""
+    return has_flash_attention(device) and _in_bf16(device, True) and bool(find_spec("triton"))
 
 
 def autocast(device: torch.device, training: bool) -> torch.autocast:
@@ -23,26 +64,30 @@ def autocast(device: torch.device, training: bool) -> torch.autocast:
 
     Prediction is in fp32, where a sample's result does not depend on its neighbours in a batch.
     """
+    return torch.autocast(device.type, torch.bfloat16, enabled=_in_bf16(device, training))
+
+
+def _in_bf16(device: torch.device, training: bool) -> bool:
     choice = os.environ.get("TAXALM_PRECISION", "auto")
     if choice not in ("auto", "fp32", "bf16"):
         raise TaxalmError(f"TAXALM_PRECISION is {choice!r}. Set it to auto, fp32 or bf16.")
-    half = choice == "bf16" or (choice == "auto" and training and has_bf16(device))
-    return torch.autocast(device.type, torch.bfloat16, enabled=half)
+    return choice == "bf16" or (choice == "auto" and training and has_bf16(device))
 
 
 @cache
 def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    # A torch too old to list the CPU's features trains in fp32.
+    return bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
 
 
-def pieces(lengths: np.ndarray, device: torch.device) -> list[np.ndarray]:
+def micro_batches(lengths: np.ndarray, device: torch.device) -> list[np.ndarray]:
     """Divide samples, in order, into even runs that are small enough to compute at once."""
     ends = np.cumsum(lengths)
     count = -(-ends[-1] // _TOKENS_AT_ONCE[device.type])
-    piece_of = (ends - 1) * count // ends[-1]
-    return np.split(np.arange(len(lengths)), np.flatnonzero(np.diff(piece_of)) + 1)
+    batch_of = (ends - 1) * count // ends[-1]
+    return np.split(np.arange(len(lengths)), np.flatnonzero(np.diff(batch_of)) + 1)
 
 
 def send(array: np.ndarray, device: torch.device) -> torch.Tensor:
@@ -53,7 +98,10 @@ def send(array: np.ndarray, device: torch.device) -> torch.Tensor:
 
 @cache
 def keep_freed_memory() -> None:
-    """Stop glibc from returning large blocks, whose pages every step would fault in again."""
+    """Stop glibc from returning large blocks, whose pages every step would fault in again.
+
+    This lasts for the whole process, so only taxalm's own commands and stages call it.
+    """
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_max = -1, -4  # from malloc.h
         mallopt = ctypes.CDLL(None).mallopt

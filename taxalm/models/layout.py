@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from taxalm.models.dropout import Dropout
-from taxalm.models.hardware import send
+from taxalm.models.hardware import has_flash_attention, send
 from taxalm.tokens.encoding import CONTEXT
 from taxalm.tokens.sequences import Sequences
 
@@ -69,6 +69,8 @@ class Fused:
         return functional.dropout(states, self.rate) if self.rate else states
 
     def attend(self, qkv: Tensor, causal: bool) -> Tensor:
+        if qkv.shape[-1] % 8 or qkv.shape[-1] > 256:  # the kernel takes no other head size
+            return PerSample(self.offsets.diff().tolist(), self.rate).attend(qkv, causal)
         # torch.nn.attention.varlen wraps this operator but does not pass dropout on.
         limits = self.offsets, self.offsets, self.longest, self.longest
         return torch.ops.aten._flash_attention_forward(
@@ -102,7 +104,7 @@ def make_batch(
     """Call under the autocast that the model will run in. Dropout needs a seed for each sample."""
     lengths = sequences.lengths
     layout: Layout
-    if device.type == "cuda" and torch.is_autocast_enabled("cuda"):
+    if has_flash_attention(device) and torch.is_autocast_enabled("cuda"):
         longest = CONTEXT * -(-int(lengths.max()) // CONTEXT)  # rounded up, so as not to recompile
         layout = Fused(send(sequences.offsets.astype(np.int32), device), rate, longest)
     elif device.type == "cpu" and rate and seeds is not None:

@@ -15,9 +15,10 @@ import torch
 from tqdm import tqdm
 
 from taxalm.errors import TaxalmError
+from taxalm.models.hardware import can_compile, describe_hardware
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.objective import Examples, Objective
-from taxalm.training.settings import Budget, Optimisation, Plan, make_plan
+from taxalm.training.settings import Budget, Optimisation, Schedule, make_schedule
 from taxalm.training.step import Stepper
 
 # Compiling takes about a minute, which a shorter run on a GPU would not win back.
@@ -32,7 +33,7 @@ class Progress:
     tokens: int = 0
     best_step: int = 0
     val_loss: float = math.inf  # at the best step
-    misses: int = 0  # evaluations since the best
+    bad_evaluations: int = 0  # evaluations since the best
     curve: list[dict[str, float]] = field(default_factory=list)
 
 
@@ -50,53 +51,60 @@ def train(
 
     With a ``checkpoint``, a killed run continues when it is started again.
     """
-    plan = plan_run(objective, training, validation, settings, budget)
+    schedule = schedule_run(objective, training, validation, settings, budget)
     run = _Run(Stepper(objective, settings, seed), title)
     if checkpoint:
         weights = [tensor.cpu().numpy() for tensor in objective.state_dict().values()]
-        about = repr((objective.network.architecture, settings, plan, seed))
+        about = repr((objective.network.architecture, settings, schedule, seed))
         data = [*training.arrays(), *validation.arrays()]
         if saved := checkpoint.open(about, [*weights, *data]):
             run.restore(saved)
-    if run.stepper.device.type == "cuda" and plan.steps >= _STEPS_WORTH_COMPILING:
+    if can_compile(run.stepper.device) and schedule.steps >= _STEPS_WORTH_COMPILING:
         objective.compile_parts()
     progress, leads = run.progress, run.stepper.accelerator.is_main_process
-    hidden = {} if leads else {"disable": True}
+    hardware = describe_hardware(run.stepper.device)
     with tqdm(
-        desc=title, total=plan.steps, initial=progress.steps, unit="step", mininterval=1, **hidden
+        desc=f"{title} ({hardware})",
+        total=schedule.steps,
+        initial=progress.steps,
+        unit="step",
+        mininterval=1,
+        disable=None if leads else True,
     ) as bar:
-        while progress.steps < plan.steps and progress.misses < settings.patience:
+        while progress.steps < schedule.steps and progress.bad_evaluations < settings.patience:
             chosen = batch_at(progress.steps, len(training.lengths), settings.batch_size, seed)
-            run.learn(training, chosen, plan)
-            if progress.steps % plan.eval_steps == 0 or progress.steps == plan.steps:
+            run.learn(training, chosen, schedule)
+            if progress.steps % schedule.eval_steps == 0 or progress.steps == schedule.steps:
                 run.evaluate(validation)
                 bar.set_postfix(best_val_loss=f"{progress.val_loss:.4f}", refresh=False)
             if checkpoint and leads:
                 checkpoint.save_if_due(run.state)
             bar.update()
 
+    objective.uncompile()
     objective.cpu().load_state_dict(run.best_weights)
     return {
         "parameters": objective.network.architecture.parameters,
-        "epochs": progress.steps / plan.steps_per_epoch,
-        "budget_limited": plan.budget_limited and progress.steps == plan.steps,
-        "smoke_test": plan.smoke_test,
-        **{name: value for name, value in asdict(progress).items() if name != "misses"},
+        "hardware": hardware,
+        "epochs": progress.steps / schedule.steps_per_epoch,
+        "budget_limited": schedule.budget_limited and progress.steps == schedule.steps,
+        "smoke_test": schedule.smoke_test,
+        **{name: value for name, value in asdict(progress).items() if name != "bad_evaluations"},
     }
 
 
-def plan_run(
+def schedule_run(
     objective: Objective,
     training: Examples,
     validation: Examples,
     settings: Optimisation,
     budget: Budget,
-) -> Plan:
+) -> Schedule:
     lengths = training.lengths.astype(float)
     flops = objective.network.architecture.training_flops(
         float(lengths.mean()), float((lengths**2).mean()), objective.outputs
     )
-    return make_plan(
+    return make_schedule(
         settings, budget, len(lengths), len(validation.lengths), float(lengths.mean()), flops
     )
 
@@ -122,9 +130,9 @@ class _Run:
         self.best_weights: dict[str, torch.Tensor] = {}
         self.loss_since_evaluation = torch.zeros((), device=stepper.device)
 
-    def learn(self, training: Examples, chosen: np.ndarray, plan: Plan) -> None:
+    def learn(self, training: Examples, chosen: np.ndarray, schedule: Schedule) -> None:
         step = self.progress.steps
-        loss = self.stepper.step(training, chosen, step, plan.rate_factor(step))
+        loss = self.stepper.step(training, chosen, step, schedule.rate_factor(step))
         self.loss_since_evaluation += loss
         self.progress.steps += 1
         self.progress.tokens += int(training.lengths[chosen].sum())
@@ -142,9 +150,13 @@ class _Run:
             )
         point = {"step": progress.steps, "tokens": progress.tokens}
         progress.curve.append({**point, "train_loss": train_loss, "val_loss": loss})
-        progress.misses += 1
+        progress.bad_evaluations += 1
         if loss < progress.val_loss:
-            progress.val_loss, progress.best_step, progress.misses = loss, progress.steps, 0
+            progress.val_loss, progress.best_step, progress.bad_evaluations = (
+                loss,
+                progress.steps,
+                0,
+            )
             weights = self.stepper.objective.state_dict()
             self.best_weights = {name: weights[name].to("cpu", copy=True) for name in weights}
 

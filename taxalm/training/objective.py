@@ -23,7 +23,7 @@ class Examples(Protocol):
     def loss_scales(self, chosen: np.ndarray) -> np.ndarray:
         """(terms,) factors that turn the chosen examples' summed losses into their mean loss.
 
-        They are worked out on the host for a whole step, so pieces and processes simply add up.
+        They are worked out on the host for a whole step, so micro-batches and processes add up.
         """
 
     def collate(
@@ -46,4 +46,9 @@ class Objective(nn.Module, ABC):
     def compile_parts(self) -> None:
         """The blocks share one compiled graph, which takes any number of tokens."""
         for block in self.network.blocks:
-            block.compile(dynamic=True)
+            block.forward = torch.compile(block.forward, dynamic=True)
+
+    def uncompile(self) -> None:
+        """Prediction loops over samples, which would compile again for each number of them."""
+        for block in self.network.blocks:
+            vars(block).pop("forward", None)

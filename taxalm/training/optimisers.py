@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+from taxalm.models.hardware import has_bf16
 from taxalm.training.objective import Objective
 from taxalm.training.settings import Optimisation
 
@@ -14,7 +15,7 @@ class Muon(torch.optim.Optimizer):
     """Nesterov momentum whose update is orthogonalised (Jordan et al. 2024).
 
     ``torch.optim.Muon`` iterates matrix by matrix and always in bf16, which most CPUs emulate.
-    This one stacks the matrices of a shape, and uses bf16 on a GPU only. Updates are scaled to
+    This one stacks the matrices of a shape, and uses bf16 only on a GPU that has it. Updates are scaled to
     AdamW's typical size, so the two share a learning rate.
     """
 
@@ -47,7 +48,7 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     tall = matrices.shape[1] > matrices.shape[2]
     wide = matrices.mT if tall else matrices
     wide = wide / (wide.norm(dim=(1, 2), keepdim=True) + 1e-7)
-    if wide.is_cuda:
+    if wide.is_cuda and has_bf16(wide.device):
         wide = wide.bfloat16()
     for _ in range(5):
         gram = wide @ wide.mT

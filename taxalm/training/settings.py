@@ -1,4 +1,4 @@
-"""How to optimise, how much to spend, and the plan of steps that follows from the two."""
+"""How to optimise, how much to spend, and the schedule of steps that follows from the two."""
 
 import math
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     steps: int
     steps_per_epoch: int
     warmup_steps: int
@@ -78,14 +78,14 @@ class Plan:
         return min(1.0, (self.steps - step) / max(self.decay_steps, 1))
 
 
-def make_plan(
+def make_schedule(
     settings: Optimisation,
     budget: Budget,
     examples: int,
     validation_examples: int,
     tokens_per_example: float,
     flops_per_example: float,
-) -> Plan:
+) -> Schedule:
     steps_per_epoch = math.ceil(examples / settings.batch_size)
     full_length = steps_per_epoch * settings.max_epochs
     per_step = examples / steps_per_epoch
@@ -104,4 +104,4 @@ def make_plan(
         affordable = max(steps / 10, validation_examples / settings.batch_size)
         interval = min(interval, affordable, steps / 2)
     decay = round(settings.decay_share * (steps - warmup))
-    return Plan(steps, steps_per_epoch, warmup, decay, math.ceil(interval), steps < full_length)
+    return Schedule(steps, steps_per_epoch, warmup, decay, math.ceil(interval), steps < full_length)

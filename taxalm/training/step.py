@@ -1,6 +1,6 @@
 """One optimiser step and one evaluation, on one device or many.
 
-Every process holds the whole data and works out the same global batch, then computes its share.
+Every process holds the whole data and works out the same global batch, then computes its shard.
 Nothing here reads a value back from the device during a step.
 """
 
@@ -11,7 +11,7 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor, nn
 
-from taxalm.models.hardware import autocast, best_device, keep_freed_memory, pieces, send
+from taxalm.models.hardware import autocast, best_device, micro_batches, send
 from taxalm.training.objective import Examples, Objective
 from taxalm.training.optimisers import make_optimisers
 from taxalm.training.settings import Optimisation
@@ -26,7 +26,6 @@ def join_processes() -> Accelerator:
 
 class Stepper:
     def __init__(self, objective: Objective, settings: Optimisation, seed: int) -> None:
-        keep_freed_memory()
         self.accelerator = join_processes()
         self.device = self.accelerator.device
         self.objective = objective.to(self.device)
@@ -45,12 +44,14 @@ class Stepper:
             torch.cuda.manual_seed(int(seeds[0]) + accelerator.process_index)
         scales = send(examples.loss_scales(chosen).astype(np.float32), self.device)
 
-        share = self._share(examples.lengths[chosen])
-        if not len(share):
+        shard = self._shard(examples.lengths[chosen])
+        if not len(shard):
             # More processes than examples: this one must still join the exchange of gradients.
-            share, scales = np.zeros(1, dtype=int), torch.zeros_like(scales)
+            shard, scales = np.zeros(1, dtype=int), torch.zeros_like(scales)
         total = torch.zeros((), device=self.device)
-        parts = [share[piece] for piece in pieces(examples.lengths[chosen[share]], self.device)]
+        parts = [
+            shard[rows] for rows in micro_batches(examples.lengths[chosen[shard]], self.device)
+        ]
         for part in parts:
             with nullcontext() if part is parts[-1] else accelerator.no_sync(self._replicated):
                 with autocast(self.device, training=True):
@@ -74,15 +75,15 @@ class Stepper:
     def evaluate(self, examples: Examples) -> float:
         everything = np.arange(len(examples.lengths))
         scales = send(examples.loss_scales(everything).astype(np.float32), self.device)
-        share = self._share(examples.lengths)
+        shard = self._shard(examples.lengths)
         total = torch.zeros((), device=self.device)
         with autocast(self.device, training=True):
-            for piece in pieces(examples.lengths[share], self.device) if len(share) else []:
-                batch = examples.collate(share[piece], self.device, 0.0, None)
+            for rows in micro_batches(examples.lengths[shard], self.device) if len(shard) else []:
+                batch = examples.collate(shard[rows], self.device, 0.0, None)
                 total += (self.objective(batch) * scales).sum()
         return self.accelerator.reduce(total, "sum").item()
 
-    def _share(self, lengths: np.ndarray) -> np.ndarray:
+    def _shard(self, lengths: np.ndarray) -> np.ndarray:
         """This process's examples. Dealing them out by length evens the load."""
         order = np.argsort(-lengths, kind="stable")
         return order[self.accelerator.process_index :: self.accelerator.num_processes]

@@ -1,6 +1,7 @@
 """Our unpadded GPT-2 against the padded one of transformers."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from taxalm.models.dropout import Dropout
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel, load_model, save_model
 from taxalm.models.gpt2 import GPT2, new_gpt2
+from taxalm.models.hardware import best_device
 from taxalm.models.layout import Fused, PerSample, make_batch
 from taxalm.models.sizes import SIZES
 from taxalm.tokens.vocabulary import build_encoding
@@ -190,7 +192,9 @@ def test_the_real_flash_operator_accepts_our_call_and_has_a_gradient():
     assert (mixed.shape, qkv.grad.shape) == ((40, 2, 32), qkv.shape)
 
 
-def test_one_compiled_graph_serves_every_block_and_batch_size():
+def test_one_compiled_graph_serves_every_block_and_batch_size_and_none_outlives_training(
+    monkeypatch,
+):
     graphs = []
     torch._dynamo.reset()
     with torch.device("meta"):
@@ -200,14 +204,33 @@ def test_one_compiled_graph_serves_every_block_and_batch_size():
         graphs.append(graph)
         return graph
 
-    for block in network.h:
-        block.compile(dynamic=True, fullgraph=True, backend=backend)
+    monkeypatch.setattr(torch, "compile", partial(torch.compile, fullgraph=True, backend=backend))
+    objective = NextToken(network)
+    objective.compile_parts()
     for tokens, samples in [(100, 5), (333, 9)]:
         layout = Fused(torch.empty(samples, dtype=torch.int32, device="meta"), 0.1)
         states = torch.empty(tokens, 64, dtype=torch.bfloat16, device="meta", requires_grad=True)
         for block in network.h:
             states = block(states, layout)
     assert len(graphs) == 1
+    objective.uncompile()
+    network.h[0](states, Fused(layout.offsets, 0.0))
+    assert len(graphs) == 1
+
+
+def test_a_head_size_that_flash_attention_lacks_is_computed_sample_by_sample():
+    qkv, offsets = torch.randn(9, 3, 2, 6), torch.tensor([0, 4, 9], dtype=torch.int32)
+    assert torch.equal(Fused(offsets).attend(qkv, True), PerSample([4, 5]).attend(qkv, True))
+
+
+@pytest.mark.parametrize(("capability", "expected"), [((7, 0), "cpu"), ((8, 6), "cuda")])
+def test_a_gpu_older_than_torchs_kernels_is_passed_over(monkeypatch, caplog, capability, expected):
+    answers = {"is_available": True, "get_arch_list": ["sm_75", "sm_80", "sm_120", "compute_120"]}
+    answers |= {"get_device_capability": capability, "get_device_name": "V100"}
+    for name, answer in answers.items():
+        monkeypatch.setattr(torch.cuda, name, lambda answer=answer: answer)
+    assert best_device.__wrapped__().type == expected
+    assert ("no kernels for the V100" in caplog.text) == (expected == "cpu")
 
 
 def test_a_saved_model_reads_back_and_a_cut_off_one_is_named(model, tmp_path):

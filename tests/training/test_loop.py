@@ -12,7 +12,7 @@ from taxalm.training.loop import batch_at
 from taxalm.training.optimisers import orthogonalise
 from taxalm.training.pretrain_gpt2 import Corpus, NextToken
 from taxalm.training.pretraining import pretrain
-from taxalm.training.settings import Budget, make_plan
+from taxalm.training.settings import Budget, make_schedule
 from taxalm.training.step import Stepper
 from tests.support import SETTINGS, SMALL, random_sequences
 
@@ -20,22 +20,22 @@ PAPER = replace(SETTINGS, batch_size=32, warmup_steps=1000, max_epochs=100, eval
 
 
 def test_without_a_budget_the_plan_is_the_papers():
-    plan = make_plan(PAPER, Budget(), 3200, 320, 100, 1e6)
-    assert (plan.steps, plan.warmup_steps, plan.eval_steps) == (10_000, 1000, 50)
-    assert [plan.rate_factor(step) for step in (0, 500, 1000, 5500)] == [0, 0.5, 1, 0.5]
-    assert not plan.budget_limited
+    schedule = make_schedule(PAPER, Budget(), 3200, 320, 100, 1e6)
+    assert (schedule.steps, schedule.warmup_steps, schedule.eval_steps) == (10_000, 1000, 50)
+    assert [schedule.rate_factor(step) for step in (0, 500, 1000, 5500)] == [0, 0.5, 1, 0.5]
+    assert not schedule.budget_limited
 
 
 @pytest.mark.parametrize("budget", [Budget(flops=6.4e9), Budget(tokens=640_000), Budget(steps=200)])
 def test_a_budget_scales_warm_up_and_evaluation(budget):
-    plan = make_plan(PAPER, budget, 3200, 320, 100, 1e6)
-    assert (plan.steps, plan.warmup_steps, plan.eval_steps) == (200, 20, 20)
-    assert plan.budget_limited
-    assert not plan.smoke_test
+    schedule = make_schedule(PAPER, budget, 3200, 320, 100, 1e6)
+    assert (schedule.steps, schedule.warmup_steps, schedule.eval_steps) == (200, 20, 20)
+    assert schedule.budget_limited
+    assert not schedule.smoke_test
 
 
 def test_less_than_one_epoch_is_a_smoke_test():
-    assert make_plan(PAPER, Budget(steps=99), 3200, 320, 100, 1e6).smoke_test
+    assert make_schedule(PAPER, Budget(steps=99), 3200, 320, 100, 1e6).smoke_test
 
 
 def test_each_epoch_sees_each_example_once_in_a_new_order():
@@ -64,7 +64,7 @@ def test_early_stopping_returns_the_best_weights():
     assert loss < record["curve"][-1]["val_loss"]
 
 
-def test_dividing_a_step_into_pieces_changes_nothing_even_with_dropout(monkeypatch):
+def test_dividing_a_step_into_micro_batches_changes_nothing_even_with_dropout(monkeypatch):
     def curve():
         data = random_sequences(24), random_sequences(8, seed=1)
         return pretrain(new_gpt2(SMALL, 30, 0), *data, SETTINGS, Budget(), 0)["curve"]

@@ -20,7 +20,7 @@ MANIFEST = "manifest.yaml"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class TableEntry:
     table: str
     taxonomy: str | None = None
     metadata: str | None = None
@@ -41,7 +41,7 @@ class Table:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CorpusTable(Table):
+class CorpusTable(TableEntry):
     """Each further field names a metadata column."""
 
     study: str | None = None
@@ -53,7 +53,7 @@ class CorpusTable(Table):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TaskTable(Table):
+class TaskTable(TableEntry):
     """``targets``, ``group``, ``covariate`` and ``split`` name metadata columns.
 
     With ``stack``, the targets measure one quantity under several conditions. They become one

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from taxalm.errors import TaxalmError
-from taxalm.models.hardware import autocast, best_device, pieces
+from taxalm.models.hardware import autocast, best_device, micro_batches
 from taxalm.reads.dna import UNKNOWN, cover, cut, reverse_complement
 from taxalm.reads.metaberta import dnabert
 from taxalm.reads.metaberta.design import SUBFOLDER
@@ -43,7 +43,7 @@ def embed(encoder: Encoder | Dnabert, dna: Sequences) -> np.ndarray:
     ]  # equal lengths are quick
     vectors = np.zeros((len(windows), encoder.width), np.float32)
     with autocast(device, training=False):
-        for piece in pieces(windows.lengths[order], device) if len(order) else []:
+        for piece in micro_batches(windows.lengths[order], device) if len(order) else []:
             pooled = encoder.pool(windows.take(order[piece]), device)
             vectors[order[piece]] = pooled.float().cpu().numpy()
     counts = np.bincount(sources[readable], minlength=len(dna)).astype(np.float32)

@@ -10,10 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from taxalm.reports.figures import BLUE, GREY, ORANGE, label, legend, panels, render, styled
-from taxalm.reports.study.results import BASELINES, Method, Study
+from taxalm.reports.study.results import BASELINES, Study, StudyMethod
 
 COLOURS = {"pretrained": BLUE, "scratch": ORANGE, None: GREY}
-REFERENCE = Method("random_forest_no_unk")  # the baseline that sees what the models see
+REFERENCE = StudyMethod("random_forest_no_unk")  # the baseline that sees what the models see
 
 
 def caveat(study: Study) -> str:
@@ -80,7 +80,7 @@ def task_scores(study: Study, tasks: Sequence[str], metric: str) -> bytes:
 def gain_by_rows(study: Study, tasks: Sequence[str]) -> bytes:
     """Figure 3."""
     figure, (axes,) = panels(1, 1, 7, 4)
-    methods = [Method(study.plan.headline, init) for init in study.plan.inits]
+    methods = [StudyMethod(study.plan.headline, init) for init in study.plan.inits]
     rows = [len(study.tasks[task].positions("train")) for task in tasks]
     for method in methods:
         pairs = [(study.score(method, task), study.score(REFERENCE, task)) for task in tasks]
@@ -127,12 +127,12 @@ def sample_lengths(study: Study) -> bytes:
     return render(figure, "Simulated data" if study.simulated else "")
 
 
-def _height(methods: Sequence[Method]) -> float:
+def _height(methods: Sequence[StudyMethod]) -> float:
     return 1.1 + 0.27 * len({method.name for method in methods})
 
 
 def _dots(
-    axes: Axes, study: Study, methods: Sequence[Method], task: str | None, metric: str
+    axes: Axes, study: Study, methods: Sequence[StudyMethod], task: str | None, metric: str
 ) -> None:
     """A line for each model or baseline: a dot a seed, and for the score a bar for its interval."""
     names = list(dict.fromkeys(method.name for method in methods))
@@ -156,7 +156,7 @@ def _dots(
     axes.grid(axis="y")
 
 
-def _init_legend(figure: Figure, methods: Sequence[Method], chance: bool = False) -> None:
+def _init_legend(figure: Figure, methods: Sequence[StudyMethod], chance: bool = False) -> None:
     inits = list(dict.fromkeys(method.init for method in methods))
     handles = [Line2D([], [], marker="o", linestyle="", color=COLOURS[init]) for init in inits]
     handles += [Line2D([], [], color=GREY, linestyle=":")] * chance

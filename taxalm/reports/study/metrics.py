@@ -7,16 +7,18 @@ import pandas as pd
 
 from taxalm.evaluation.bootstrap import Estimate
 from taxalm.evaluation.scoring import METRICS, mean_of
-from taxalm.reports.study.results import Method, Study
+from taxalm.reports.study.results import Study, StudyMethod
 
 
 def summary(study: Study) -> dict[str, Any]:
     """No key names a size, so `dvc metrics diff` sets two experiments on the same rows."""
     plan = study.plan
-    headline = Method(plan.headline, "pretrained")
-    methods: dict[str, Method] = {init: Method(plan.headline, init) for init in plan.inits}
-    methods |= {name: Method(name, "pretrained") for name in plan.comparisons}
-    methods |= {name: Method(name) for name in ("random_forest", "linear")}
+    headline = StudyMethod(plan.headline, "pretrained")
+    methods: dict[str, StudyMethod] = {
+        init: StudyMethod(plan.headline, init) for init in plan.inits
+    }
+    methods |= {name: StudyMethod(name, "pretrained") for name in plan.comparisons}
+    methods |= {name: StudyMethod(name) for name in ("random_forest", "linear")}
     document: dict[str, Any] = {
         "data": study.data_name,
         "model": plan.headline,

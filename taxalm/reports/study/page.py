@@ -18,7 +18,7 @@ from taxalm.reports.page import (
     with_interval,
 )
 from taxalm.reports.study import figures
-from taxalm.reports.study.results import Method, Study
+from taxalm.reports.study.results import Study, StudyMethod
 
 DATA_WARNINGS = {
     "demo": [
@@ -81,17 +81,17 @@ def _scores(study: Study) -> list[Block]:
     if not (tasks := _scored_tasks(study)):
         return ["No task can be scored: see the notes under Tasks."]
 
-    def versus(method: Method, other: Method) -> Cell:
+    def versus(method: StudyMethod, other: StudyMethod) -> Cell:
         ours, theirs = study.score(method), study.score(other)
         return with_interval(ours - theirs if ours and theirs and method != other else None, "+.3f")
 
     methods = [method for method in study.plan.methods if study.score(method)]
     columns = {
         "Mean score": [with_interval(study.score(method)) for method in methods],
-        "Minus random forest": [versus(method, Method("random_forest")) for method in methods],
+        "Minus random forest": [versus(method, StudyMethod("random_forest")) for method in methods],
     }
     if len(study.plan.inits) > 1:
-        columns["Minus scratch"] = [versus(m, Method(m.name, "scratch")) for m in methods]
+        columns["Minus scratch"] = [versus(m, StudyMethod(m.name, "scratch")) for m in methods]
     if study.plan.recipe == "paper":
         columns["Without unseen labels"] = [number(study.seen_only(method)) for method in methods]
     caption = (
@@ -193,7 +193,7 @@ def _other_metrics(study: Study) -> list[Block]:
     return blocks
 
 
-def _raw_r2(study: Study, method: Method, task: str) -> Cell:
+def _raw_r2(study: Study, method: StudyMethod, task: str) -> Cell:
     return number(mean_of(run.result.metrics["r2"] for run in study.select(method, task)))
 
 

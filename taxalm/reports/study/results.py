@@ -27,7 +27,7 @@ BASELINES = {
 }
 
 
-class Method(NamedTuple):
+class StudyMethod(NamedTuple):
     """A language model with its initialisation, or a baseline with none."""
 
     name: str
@@ -39,7 +39,7 @@ class Method(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     """What the pipeline was asked to run."""
 
     data: str
@@ -60,11 +60,11 @@ class Plan:
         return HEADLINE if HEADLINE in self.models else self.models[0]
 
     @property
-    def methods(self) -> list[Method]:
+    def methods(self) -> list[StudyMethod]:
         return [
-            *(Method(model, init) for model in self.models for init in self.inits),
-            *(Method(model, "pretrained") for model in self.comparisons),
-            *map(Method, BASELINES),
+            *(StudyMethod(model, init) for model in self.models for init in self.inits),
+            *(StudyMethod(model, "pretrained") for model in self.comparisons),
+            *map(StudyMethod, BASELINES),
         ]
 
 
@@ -72,7 +72,7 @@ class Plan:
 class Run:
     """One method on one task with one seed. The flags hold for its pretraining too."""
 
-    method: Method
+    method: StudyMethod
     task: str
     seed: int
     result: TaskScore
@@ -85,14 +85,16 @@ class Run:
 class Study:
     """Scored runs, with the JSON reports of pretraining (by model) and of the data stages."""
 
-    plan: Plan
+    plan: StudyPlan
     tasks: dict[str, Task]
     runs: list[Run]
     pretraining: dict[str, Any]
     stages: dict[str, Any]
     statistics: dict[str, Any]
 
-    def select(self, method: Method, task: str | None = None, seed: int | None = None) -> list[Run]:
+    def select(
+        self, method: StudyMethod, task: str | None = None, seed: int | None = None
+    ) -> list[Run]:
         """A method's runs, on every task and with every seed unless one is given."""
         if task is None and method.name == "covariate_only":
             return []  # it exists on some tasks only, so its mean would compare with no other
@@ -103,15 +105,15 @@ class Study:
         ]
 
     def score(
-        self, method: Method, task: str | None = None, seed: int | None = None
+        self, method: StudyMethod, task: str | None = None, seed: int | None = None
     ) -> Estimate | None:
         return mean_score(run.result for run in self.select(method, task, seed))
 
-    def seen_only(self, method: Method, task: str | None = None) -> float:
+    def seen_only(self, method: StudyMethod, task: str | None = None) -> float:
         return mean_of(run.result.seen_only for run in self.select(method, task))
 
     def chance(self, task: str | None = None) -> float:
-        return mean_of(run.result.chance for run in self.select(Method("linear"), task))
+        return mean_of(run.result.chance for run in self.select(StudyMethod("linear"), task))
 
     @property
     def smoke_tests(self) -> list[str]:
@@ -136,7 +138,7 @@ class Study:
         return [note for note in notes if "not proportions" in note]
 
 
-def load_study(root: Path, plan: Plan) -> Study:
+def load_study(root: Path, plan: StudyPlan) -> Study:
     data, results = root / "data", root / "results"
     tasks = {name: load_task(data / "tasks" / name) for name in plan.tasks}
     pretrained = plan.models if "pretrained" in plan.inits else []
@@ -160,7 +162,7 @@ def load_study(root: Path, plan: Plan) -> Study:
 
 
 def _load_run(
-    results: Path, method: Method, task: Task, seed: int, pretraining: dict[str, Any]
+    results: Path, method: StudyMethod, task: Task, seed: int, pretraining: dict[str, Any]
 ) -> Run:
     if method.init:
         path = results / "finetune" / f"{method.name}-{method.init}-{task.name}-{seed}.safetensors"
