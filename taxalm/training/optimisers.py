@@ -15,8 +15,8 @@ class Muon(torch.optim.Optimizer):
     """Nesterov momentum whose update is orthogonalised (Jordan et al. 2024).
 
     ``torch.optim.Muon`` iterates matrix by matrix and always in bf16, which most CPUs emulate.
-    This one stacks the matrices of a shape, and uses bf16 only on a GPU that has it. Updates are scaled to
-    AdamW's typical size, so the two share a learning rate.
+    This one stacks the matrices of a shape, and uses bf16 only on a GPU that has it. Updates are
+    scaled to AdamW's typical size, so the two share a learning rate.
     """
 
     MOMENTUM = 0.9

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy.spatial.distance import pdist
 
 from taxalm.formats.frames import from_frame
 from taxalm.models.architecture import PACKAGED, Architecture
@@ -99,3 +100,29 @@ def test_the_packaged_model_is_small_trained_and_puts_a_new_genus_near_its_famil
     sequences = encode(profiles_of([{lineage: 1} for lineage in lineages]), model.encoding)
     new, relative, stranger = embed(model.network, sequences, "mean")
     assert np.linalg.norm(new - relative) < np.linalg.norm(new - stranger)
+
+
+GUT_AND_SOIL = [  # within Bacteroidetes, Firmicutes, Actinobacteria and Proteobacteria
+    "Bacteroides Parabacteroides Alistipes Odoribacter Prevotella Butyricimonas",
+    "Flavisolibacter Chitinophaga Niastella Pedobacter Flavobacterium Adhaeribacter",
+    "Faecalibacterium Roseburia Blautia Dorea Dialister Coprococcus",
+    "Bacillus Paenibacillus Sporosarcina Brevibacillus Cohnella Alicyclobacillus",
+    "Bifidobacterium Collinsella Eggerthella Adlercreutzia Slackia Gordonibacter",
+    "Streptomyces Nocardioides Arthrobacter Rubrobacter Solirubrobacter Pseudonocardia",
+    "Bilophila Sutterella Desulfovibrio Oxalobacter Parasutterella Escherichia",
+    "Bradyrhizobium Burkholderia Geobacter Mesorhizobium Rhodoplanes Steroidobacter",
+]
+
+
+def test_from_gut_to_soil_is_a_direction_that_phyla_share_only_after_training():
+    """Phyla share no name below the kingdom, so lineages alone give a mean cosine of 0 ± 0.03."""
+    model = open_model(PACKAGED)
+    samples = [{f"g__{genus}": 1 / 6 for genus in genera.split()} for genera in GUT_AND_SOIL]
+    sequences = encode(profiles_of(samples), model.encoding)
+
+    def mean_cosine(network):
+        found = embed(network, sequences, "mean")
+        return 1 - pdist(found[1::2] - found[::2], "cosine").mean()
+
+    untrained = [new_network(model.network.architecture, model.encoding, seed) for seed in range(5)]
+    assert mean_cosine(model.network) > 0.06 > max(map(mean_cosine, untrained))

@@ -73,30 +73,43 @@ def test_a_planted_taxon_is_learned_and_test_labels_are_never_read(pooling):
 @pytest.mark.parametrize(
     "recipe", [{"batch_by": "row"}, {"batch_by": "community", "centre_by_covariate": True}]
 )
-def test_regression_learns_the_community_and_the_covariate(recipe):
+@pytest.mark.parametrize("frozen", [False, True])
+def test_regression_learns_the_community_and_the_covariate(recipe, frozen):
     communities, drug = np.repeat(np.arange(200), 2), np.tile([0, 1], 200)
     rate = 1000 + 30 * HAS_TAXON[communities] + 20 * drug
     task = task_of(
         "regression", communities, splits_of(communities), "drug", rate=rate, drug=drug.astype(str)
     )
-    settings = tuning(max_epochs=8, pooling="mean", dropout=0.0, **recipe)
-    tuned = finetune(new_gpt2(SMALL, 30, 0), task, SEQUENCES, settings, Budget(), 0)
+    settings = tuning(
+        max_epochs=16, patience=16, learning_rate=5e-3, pooling="mean", dropout=0.0, **recipe
+    )
+    tuned = finetune(
+        new_gpt2(SMALL, 30, 0).requires_grad_(not frozen), task, SEQUENCES, settings, Budget(), 0
+    )
     predicted = predict_test_rows(tuned, task, SEQUENCES).outputs["rate"]
-    assert np.abs(predicted - rate[340:]).mean() < 5  # 10 or more if either is ignored
+    # The head alone, on a network that learns nothing, must miss the bound.
+    assert (np.abs(predicted - rate[340:]).mean() < 3) != frozen
     encodings = 1 if recipe["batch_by"] == "community" else 2
     per_epoch = tuned.record["tokens"] / tuned.record["epochs"]
     assert per_epoch == encodings * SEQUENCES.lengths[:140].sum()
 
 
-@pytest.mark.parametrize(("interaction", "low", "high"), [(True, 0.8, 1), (False, -1, 0.1)])
-def test_only_an_interacting_head_learns_opposite_effects_on_two_drugs(interaction, low, high):
+@pytest.mark.parametrize(
+    ("interaction", "frozen", "low", "high"),
+    [(True, False, 0.8, 1), (True, True, 0.1, 0.8), (False, False, -1, 0.1)],
+)
+def test_only_an_interacting_head_learns_opposite_effects_on_two_drugs(
+    interaction, frozen, low, high
+):
     communities, drug = np.repeat(np.arange(200), 2), np.tile([0, 1], 200)
     rate = (HAS_TAXON - HAS_TAXON.mean())[communities] * (2 * drug - 1)
     task = task_of(
         "regression", communities, splits_of(communities), "drug", rate=rate, drug=drug.astype(str)
     )
     settings = tuning(max_epochs=8, pooling="mean", batch_by="community", interaction=interaction)
-    tuned = finetune(new_gpt2(SMALL, 30, 0), task, SEQUENCES, settings, Budget(), 0)
+    tuned = finetune(
+        new_gpt2(SMALL, 30, 0).requires_grad_(not frozen), task, SEQUENCES, settings, Budget(), 0
+    )
     errors = predict_test_rows(tuned, task, SEQUENCES).outputs["rate"] - rate[340:]
     assert low < 1 - np.mean(errors**2) / rate[340:].var() < high
 
