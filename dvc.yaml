@@ -125,14 +125,14 @@ stages:
     params: [baselines]
     outs: ["results/baselines/${key}"]
     deps: ["data/tasks/${item.task}", data/vocab,
-      stages/baselines.py, taxalm/evaluation/baselines.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/forest.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
+      stages/baselines.py, taxalm/evaluation/baselines.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/forest.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
   report:
     cmd: python -m stages.report
     params: [data.name, models, comparisons, tasks, study, recipe]
     outs: [metrics/loss.csv: {cache: false}, metrics/study.csv: {cache: false}, metrics/report.html: {cache: false}]
     metrics: [metrics/summary.json: {cache: false}]
     deps: [results, data/tasks, data/statistics.json, data/parsed/report.json, data/filtered/report.json, data/split/report.json,
-      stages/report.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/evaluation/pooling.py, taxalm/evaluation/predictions.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study/figures.py, taxalm/reports/study/metrics.py, taxalm/reports/study/page.py, taxalm/reports/study/results.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
+      stages/report.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/evaluation/pooling.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study/figures.py, taxalm/reports/study/metrics.py, taxalm/reports/study/page.py, taxalm/reports/study/results.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
 
   # The read model. These stages are off until `reads=` names a profile: see docs/reads.md.
   reads_download:

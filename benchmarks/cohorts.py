@@ -18,7 +18,7 @@ from benchmarks.measure import timed
 from taxalm.cli.common import read_samples
 from taxalm.evaluation.folds import make_folds
 from taxalm.evaluation.forest import paper_forest
-from taxalm.evaluation.labelled import ask
+from taxalm.evaluation.labelled import make_task, read_labels
 from taxalm.files import read_json
 from taxalm.models.architecture import PACKAGED
 from taxalm.models.folder import LanguageModel, save_model
@@ -53,7 +53,8 @@ def run_fit(folder: Path, model: str, method: str) -> dict[str, float]:
 
 def tuned_forest(profiles: Profiles) -> float:
     """Macro-F1 of the forest, calibrated and thresholded on inner folds as the blend is."""
-    question = ask(profiles, ["label"], "metadata.tsv", "classification", "group")
+    kind, labels = read_labels(profiles, ["label"], "metadata.tsv", "classification")
+    question = make_task(profiles, kind, labels, labels[[]], "group", "metadata.tsv")
     truth, classes = pd.factorize(question.labels["label"], sort=True)
     taxa = token_table(profiles, "genus")[0].toarray()
 

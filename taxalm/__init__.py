@@ -3,22 +3,44 @@
 Names are imported on first use, so that the command line and the data stages start without torch.
 """
 
+import os
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from taxalm.api.estimators import TaxaClassifier, TaxaEmbedder, TaxaRegressor, load
+    from taxalm.errors import TaxalmError
+    from taxalm.formats.frames import read, read_metadata
+    from taxalm.sources.simulator import planted_cohort
+
+# OpenMP's threads spin while they wait, and so starve each other when other programs run. The
+# setting is read once, when torch is imported.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+__version__ = "0.3.0"
+__all__ = [
+    "TaxaClassifier",
+    "TaxaEmbedder",
+    "TaxaRegressor",
+    "TaxalmError",
+    "load",
+    "planted_cohort",
+    "read",
+    "read_metadata",
+]
 _HOMES = {
+    "TaxalmError": "errors",
+    "planted_cohort": "sources.simulator",
     "read": "formats.frames",
     "read_metadata": "formats.frames",
-    "load": "api.estimators",
-    "TaxaClassifier": "api.estimators",
-    "TaxaEmbedder": "api.estimators",
-    "TaxaRegressor": "api.estimators",
-    "TaxalmError": "errors",
 }
-__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'taxalm' has no attribute {name!r}")
-    return getattr(import_module(f"taxalm.{_HOMES[name]}"), name)
+    return getattr(import_module(f"taxalm.{_HOMES.get(name, 'api.estimators')}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -75,18 +75,6 @@ def check_format(path: Path, version: int, newest: int) -> None:
         raise TaxalmError(
             f"{path} has format version {version}, and this release reads up to {newest}. "
             "Upgrade taxalm."
-        )
-
-
-def check_replaceable(folder: Path, own: Collection[str]) -> None:
-    """Refuse an output folder whose replacement would lose anything but files with these names."""
-    if folder.resolve() == Path.cwd() or folder.is_file():
-        found = "an existing file" if folder.is_file() else "the current folder"
-        raise TaxalmError(f"{folder} is {found}. Name a new folder for the output.")
-    if others := sorted({path.name for path in folder.glob("*")} - {*own, ".DS_Store"}):
-        raise TaxalmError(
-            f"{folder} holds {others[0]!r}, which this command does not write and would delete. "
-            "Move it, or name a new folder for the output."
         )
 
 

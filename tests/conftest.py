@@ -75,11 +75,6 @@ def tiny_model(cohort, tmp_path_factory):
 @pytest.fixture
 def few_trees(monkeypatch):
     """Forests of the default size would be most of the suite's time."""
-    from functools import partial
-
-    from taxalm.evaluation.forest import paper_forest
-
     monkeypatch.setattr("taxalm.predictors.members.TREES", 20)
     monkeypatch.setattr("taxalm.predictors.members.INNER_TREES", 8)
-    forest = partial(paper_forest, trees=20)
-    monkeypatch.setattr("taxalm.predictors.cross_validation.paper_forest", forest)
+    monkeypatch.setattr("taxalm.evaluation.forest.TREES", 20)

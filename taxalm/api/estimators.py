@@ -1,12 +1,7 @@
-"""scikit-learn estimators over a DataFrame with a row a sample and a column a lineage.
-
->>> table = taxalm.read("table.tsv")
->>> labels = taxalm.read_metadata("metadata.tsv").loc[table.index, "diagnosis"]
->>> cross_val_score(taxalm.TaxaClassifier(), table, labels, scoring="f1_macro")
->>> taxalm.TaxaClassifier().fit(table, labels).save("model")
-"""
+"""scikit-learn estimators over a DataFrame with a row a sample and a column a lineage."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -17,25 +12,51 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from taxalm.errors import TaxalmError, examples
-from taxalm.evaluation.labelled import Question, independent_groups
-from taxalm.evaluation.task import Kind
-from taxalm.files import atomic, check_replaceable
+from taxalm.evaluation.folds import FOLDS, make_folds
+from taxalm.evaluation.labelled import covariate_kinds, make_task, read_covariates
+from taxalm.evaluation.spelling import unify
+from taxalm.evaluation.task import Kind, Task
 from taxalm.formats.frames import from_frame
-from taxalm.formats.metadata import as_text
+from taxalm.formats.metadata import as_numbers, as_text
 from taxalm.models.architecture import PACKAGED
 from taxalm.models.backbone import Pooling
 from taxalm.models.locate import open_model
 from taxalm.models.vectors import sample_vectors
-from taxalm.predictors.fitting import Learner
-from taxalm.predictors.predictor import Method, Predictor
-from taxalm.predictors.storage import FILES, load_predictor, save_predictor
+from taxalm.outputs import check_replaceable, output_folder
+from taxalm.predictors import storage
+from taxalm.predictors.cohort import read_samples_for
+from taxalm.predictors.cross_validation import cross_validate
+from taxalm.predictors.explain import choose_taxa, explain
+from taxalm.predictors.fitting import Communities, Learner
+from taxalm.predictors.predictor import WITHHELD, Method, Predictor, Samples
 from taxalm.profiles.table import SAMPLE, Profiles
+
+_GROUPS = "_groups"
 
 log = logging.getLogger(__name__)
 
 
 class TaxaEmbedder(TransformerMixin, BaseEstimator):
-    """One vector a sample from a frozen model; NaN for a sample with no known taxon."""
+    """One vector for each sample, from a frozen language model.
+
+    Parameters
+    ----------
+    model : str or Path, default "set-base"
+        ``"set-base"``, ``"mgm"``, a model folder, or an id on the Hugging Face Hub.
+    pooling : {"mean", "eos"}, default "mean"
+        Average the states of all tokens, or take that of the last.
+    match_names : bool, default True
+        Match unknown names by spelling, synonym, approximation and ancestor.
+    names_dmp : str or Path, optional
+        NCBI's ``names.dmp``, for more synonyms.
+
+    Examples
+    --------
+    >>> import taxalm
+    >>> counts, _, _ = taxalm.planted_cohort(samples=5, seed=0)
+    >>> taxalm.TaxaEmbedder().fit_transform(counts).shape
+    (5, 256)
+    """
 
     def __init__(
         self,
@@ -50,14 +71,33 @@ class TaxaEmbedder(TransformerMixin, BaseEstimator):
         self.names_dmp = names_dmp
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self.model_ = open_model(self.model, self.match_names, self.names_dmp)
+        """Open the model. Nothing is learned.
+
+        Parameters
+        ----------
+        X : DataFrame
+            Ignored.
+        y : array-like, optional
+            Labels for a later step of a pipeline. With them, a fine-tuned model gives way to the
+            one that it started from, since it may have seen the labels that are held out.
+        """
+        opener = open_model if y is None else storage.starting_model
+        self.model_ = opener(self.model, self.match_names, self.names_dmp)
         return self
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
+        """(samples, dimensions) vectors; NaN for a sample with no known taxon.
+
+        Parameters
+        ----------
+        X : DataFrame
+            Counts or proportions, with a row a sample and a column a lineage.
+        """
         check_is_fitted(self)
         return sample_vectors(self.model_, from_frame(X), self.pooling, "X")
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """``dim_0``, ``dim_1`` and so on, whatever the ``input_features``."""
         width = self.model_.network.architecture.hidden
         return np.array([f"dim_{number}" for number in range(width)], dtype=object)
 
@@ -71,12 +111,11 @@ class _TaxaPredictor(BaseEstimator):
         model: str | Path = PACKAGED,
         method: Method = "blend",
         pooling: Pooling = "mean",
-        covariate: str | None = None,
+        covariate: str | Sequence[str] | None = None,
         match_names: bool = True,
         random_state: int = 0,
         names_dmp: str | Path | None = None,
     ) -> None:
-        """``covariate`` names a column of X that holds a category and not a taxon."""
         self.model = model
         self.method = method
         self.pooling = pooling
@@ -85,112 +124,282 @@ class _TaxaPredictor(BaseEstimator):
         self.names_dmp = names_dmp
         self.random_state = random_state
 
+    def fit(self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Fit on all samples that have a label.
+
+        Parameters
+        ----------
+        X : DataFrame
+            Counts or proportions, with a row a sample and a column a lineage, and the covariates.
+        y : array-like
+            Each sample's class or value. It may be missing.
+        groups : array-like, optional
+            Each sample's subject. Its samples stay together while weights are chosen.
+        """
+        learner, communities, task = self._prepare(X, y, groups)
+        subjects = None if groups is None else as_text(communities.of(task)[0].metadata[_GROUPS])
+        self.predictor_ = learner.fit_final(communities, task, subjects)
+        return self
+
     def predict_table(self, X: pd.DataFrame, confidence: float | None = None) -> pd.DataFrame:
-        """What ``taxalm predict`` writes, with coverage and flags, and blank where withheld."""
-        check_is_fitted(self)
-        return (
-            self.predictor_.predict(*self._read(X), confidence).set_index(SAMPLE).set_axis(X.index)
+        """What ``taxalm predict`` writes, with coverage and flags, and blank where withheld.
+
+        Parameters
+        ----------
+        X : DataFrame
+            As for ``fit``. Its lineages may be others.
+        confidence : float, optional
+            Add the classes, or the range, that hold the truth this often.
+        """
+        if confidence is not None and not 0 < confidence < 1:
+            raise TaxalmError(f"confidence is {confidence}. Give a share, such as 0.9.")
+        table = self.predictor_.table(self._samples(X), confidence)
+        return table.set_index(SAMPLE).set_axis(X.index)
+
+    def explain(self, X: pd.DataFrame, taxa: int = 50) -> pd.DataFrame:
+        """The effect of each taxon on each sample's prediction, as in ``taxalm explain``.
+
+        Parameters
+        ----------
+        X : DataFrame
+            As for ``predict_table``.
+        taxa : int, default 50
+            How many taxa to try; 0 for all.
+        """
+        samples = self._samples(X)
+        samples = samples.take(samples.served)
+        return explain(
+            self.predictor_, samples, choose_taxa(self.predictor_, samples, taxa)[0]
+        ).by_sample
+
+    def drivers(
+        self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None
+    ) -> pd.DataFrame:
+        """The taxa that drive the predictions in cross-validation, as in the report of ``fit``.
+
+        The estimator need not be fitted, and is left as it is.
+
+        Parameters
+        ----------
+        X, y, groups
+            As for ``fit``.
+
+        Returns
+        -------
+        DataFrame
+            Each ``taxon``, its ``importance``, the class or direction that it ``favours``, its
+            ``stability`` over folds, and its mean abundance and prevalence in each class.
+        """
+        learner, communities, task = self._prepare(X, y, groups)
+        folds = make_folds(task, FOLDS, self.random_state)
+        return cross_validate(learner, communities, task, [folds]).drivers.get(
+            task.targets[0], pd.DataFrame()
         )
 
     def save(self, folder: str | Path) -> None:
-        """For ``taxalm.load``, ``taxalm predict`` and ``taxalm explain``."""
-        check_is_fitted(self)
-        check_replaceable(Path(folder), FILES)
-        with atomic(Path(folder)) as draft:
-            save_predictor(draft, self.predictor_)
+        """Save the model for ``taxalm.load`` and the commands.
 
-    def _fit(self, X: pd.DataFrame, labels: pd.Series, groups: ArrayLike | None) -> Self:
-        profiles, covariate = self._read(X)
+        Parameters
+        ----------
+        folder : str or Path
+            A new folder, or one that ``save`` wrote before.
+        """
+        check_is_fitted(self)
+        check_replaceable(Path(folder), storage.FILES, [storage.INITIAL])
+        with output_folder(Path(folder)) as draft:
+            storage.save_predictor(draft, self.predictor_)
+
+    def _prepare(
+        self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None
+    ) -> tuple[Learner, Communities, Task]:
+        """With the task's rows that can be learned from."""
+        kinds = covariate_kinds(
+            [self.covariate] if isinstance(self.covariate, str) else list(self.covariate or [])
+        )
+        profiles, labels = _profiles(X, list(kinds)), _aligned(y, X, "y")
+        kinds |= {name: False for name in kinds if isinstance(X[name].dtype, pd.CategoricalDtype)}
         if groups is not None:
-            values = _aligned(groups, X, "groups").to_numpy()
-            profiles = profiles.with_metadata(profiles.metadata.assign(groups=values))
-        units = independent_groups(profiles, None if groups is None else "groups", "fit")
-        question = Question(self._kind, labels.to_frame(str(labels.name)), units, covariate)
-        model = open_model(self.model, self.match_names, self.names_dmp)
+            profiles = profiles.with_metadata(
+                profiles.metadata.assign(**{_GROUPS: _aligned(groups, X, "groups")})
+            )
+        if self._kind == "classification":
+            labels = unify(as_text(labels))
+        else:
+            labels = (
+                labels.astype(float) if labels.dtype.kind in "biuf" else as_numbers(labels, "y")
+            )
+        covariates = read_covariates(profiles, kinds, "X")
+        group = None if groups is None else _GROUPS
+        task = make_task(
+            profiles, self._kind, labels.to_frame(str(labels.name)), covariates, group, "fit"
+        )
+        model = storage.starting_model(self.model, self.match_names, self.names_dmp)
         learner = Learner(model, self.method, self.pooling, self.random_state)
-        keep, notes = learner.trainable(profiles, question)
+        communities = learner.prepare(profiles)
+        keep, notes = learner.trainable(communities, task)
         for note in notes:
             log.warning("%s", note)
-        profiles = profiles.take(keep)
-        embeddings = learner.frozen_embeddings(profiles)
-        self.predictor_ = learner.fit(profiles, question.take(keep), embeddings)
-        return self
+        return learner, communities, task.take(keep)
 
-    def _read(self, X: pd.DataFrame) -> tuple[Profiles, pd.Series | None]:
-        if self.covariate is None:
-            return from_frame(X), None
-        if self.covariate not in getattr(X, "columns", ()):
-            raise TaxalmError(f"X has no column {self.covariate!r}. Add the covariate to it.")
-        levels = as_text(X[self.covariate]).reset_index(drop=True)
-        return from_frame(X.drop(columns=self.covariate)), levels
-
-    def _outputs(self, X: pd.DataFrame) -> np.ndarray:
+    def _samples(self, X: pd.DataFrame) -> Samples:
         check_is_fitted(self)
+        return read_samples_for(
+            self.predictor_, _profiles(X, list(self.predictor_.covariates.kinds)), "X"
+        )
+
+    def _outputs(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """The one target's outputs and calls, if every sample has them."""
+        samples = self._samples(X)
         if len(self.predictor_.heads) > 1:
             raise TaxalmError("This model has several targets. Call predict_table().")
-        profiles, covariate = self._read(X)
-        [outputs] = self.predictor_.outputs(profiles, covariate).values()
-        if withheld := profiles.take(np.isnan(outputs[:, 0])).ids:
+        if samples.withheld.any():
+            flagged = samples.flagged[samples.withheld]
             raise TaxalmError(
-                f"There is no prediction for {examples(withheld)}: the model knows none of the "
-                "taxa, or not the covariate. predict_table() flags such samples and goes on."
+                f"There is no prediction for {examples(flagged[SAMPLE].tolist())}: "
+                f"{flagged['flag'].iloc[0]}. {WITHHELD[flagged['flag'].iloc[0]]} predict_table() "
+                "flags such samples and goes on."
             )
-        return outputs
+        [(target, outputs)] = self.predictor_.outputs(samples).items()
+        return outputs, self.predictor_.calls(samples, target, outputs)
 
 
 class TaxaClassifier(ClassifierMixin, _TaxaPredictor):
-    """Calibrated probabilities. ``predict`` favours rare classes more than their argmax would."""
+    """Calibrated probabilities of classes, from taxa and any covariates.
+
+    Parameters
+    ----------
+    model : str or Path, default "set-base"
+        The language model: ``"set-base"``, ``"mgm"``, a folder, or an id on the Hugging Face Hub.
+    method : {"blend", "probe", "finetune", "lora"}, default "blend"
+        ``"blend"`` joins trees and a linear model on log abundances with a linear probe on the
+        language model. The others use the language model alone.
+    pooling : {"mean", "eos"}, default "mean"
+        Average the states of all tokens, or take that of the last.
+    covariate : str or list of str, optional
+        Columns of ``X`` that are no taxa, and are predicted from too. ``"age:numeric"`` and
+        ``"site:categorical"`` state a column's kind.
+    match_names : bool, default True
+        Match unknown names by spelling, synonym, approximation and ancestor.
+    random_state : int, default 0
+        The seed of the folds and the trees.
+    names_dmp : str or Path, optional
+        NCBI's ``names.dmp``, for more synonyms.
+
+    Examples
+    --------
+    >>> import taxalm
+    >>> counts, status, _ = taxalm.planted_cohort(samples=80, seed=0)
+    >>> classifier = taxalm.TaxaClassifier().fit(counts[:60], status[:60])
+    >>> classifier.score(counts[60:], status[60:]) > 0.75
+    True
+    """
 
     _kind = "classification"
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """``groups`` keeps a subject's samples together while weights are chosen."""
-        labels = _aligned(y, X, "y")
-        self._fit(X, as_text(labels), groups)
+        super().fit(X, y, groups)
         [head] = self.predictor_.heads.values()
-        values = pd.Series(np.unique(labels.dropna()))
-        self.classes_ = values[as_text(values).isin(head.classes or [])].to_numpy()
+        values = pd.Series(np.unique(pd.Series(y).dropna()))
+        text = as_text(values)
+        self.classes_ = values[text.isin(head.classes or []) & ~text.duplicated()].to_numpy()
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
-        return self._outputs(X)[:, self._columns()]
+        """(samples, classes) probabilities, in the order of ``classes_``.
+
+        Parameters
+        ----------
+        X : DataFrame
+            As for ``predict_table``.
+        """
+        outputs, _ = self._outputs(X)
+        [head] = self.predictor_.heads.values()
+        # The predictor sorts classes as text, where 10 comes before 2.
+        return outputs[:, pd.Index(head.classes).get_indexer(as_text(pd.Series(self.classes_)))]
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
-        probabilities = self._outputs(X)
-        [head] = self.predictor_.heads.values()
-        return self.classes_[np.argsort(self._columns())[head.blend.call(probabilities)]]
+        """Each sample's class. A rare class is called more often than its probability alone would.
 
-    def _columns(self) -> np.ndarray:
-        """The predictor sorts classes as text, where 10 comes before 2."""
-        [head] = self.predictor_.heads.values()
-        return pd.Index(head.classes).get_indexer(as_text(pd.Series(self.classes_)))
+        Parameters
+        ----------
+        X : DataFrame
+            As for ``predict_table``.
+        """
+        _, calls = self._outputs(X)
+        return self.classes_[pd.Index(as_text(pd.Series(self.classes_))).get_indexer(calls)]
 
 
 class TaxaRegressor(RegressorMixin, _TaxaPredictor):
+    """A quantity, from taxa and any covariates.
+
+    Parameters
+    ----------
+    model, method, pooling, covariate, match_names, random_state, names_dmp
+        As for `TaxaClassifier`.
+
+    Examples
+    --------
+    >>> import numpy as np, taxalm
+    >>> counts, _, planted = taxalm.planted_cohort(samples=80, seed=0)
+    >>> level = np.log1p(counts.filter(like=planted[0]).sum(axis=1))
+    >>> regressor = taxalm.TaxaRegressor().fit(counts[:60], level[:60])
+    >>> list(regressor.predict_table(counts[60:], confidence=0.9))
+    ['prediction', 'lower', 'upper', 'coverage', 'flag']
+    """
+
     _kind = "regression"
 
-    def fit(self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """``groups`` keeps a subject's samples together while weights are chosen."""
-        return self._fit(X, _aligned(y, X, "y").astype(float), groups)
-
     def predict(self, X: pd.DataFrame) -> np.ndarray:
-        return self._outputs(X)[:, 0]
+        """Each sample's value.
+
+        Parameters
+        ----------
+        X : DataFrame
+            As for ``predict_table``.
+        """
+        return self._outputs(X)[1]
 
 
 def load(folder: str | Path) -> TaxaClassifier | TaxaRegressor:
-    """A fitted estimator from ``save`` or ``taxalm fit``. Its classes are text.
+    """Open a fitted estimator. Its classes are text; with several targets, use ``predict_table``.
 
-    With several targets, use its ``predict_table``.
+    Fitting it again starts from the language model as it was before any fine-tuning.
+
+    Parameters
+    ----------
+    folder : str or Path
+        What ``save`` or ``taxalm fit`` wrote.
+
+    Examples
+    --------
+    >>> import tempfile, taxalm
+    >>> counts, status, _ = taxalm.planted_cohort(samples=20, seed=0)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     taxalm.TaxaClassifier(method="probe").fit(counts, status).save(folder)
+    ...     taxalm.load(folder).classes_.tolist()
+    ['case', 'control']
     """
-    predictor = load_predictor(Path(folder))
+    predictor = storage.load_predictor(Path(folder))
     classes = next(iter(predictor.heads.values())).classes
+    kinds = predictor.covariates.kinds
+    covariates = [f"{name}:{'numeric' if kinds[name] else 'categorical'}" for name in kinds]
     kind = TaxaRegressor if classes is None else TaxaClassifier
-    estimator = kind(folder, predictor.method, predictor.pooling, predictor.covariate)
+    estimator = kind(folder, predictor.method, predictor.pooling, covariates or None)
     estimator.match_names = predictor.model.encoding.match_names
     estimator.predictor_ = predictor
     if classes is not None:
         estimator.classes_ = np.array(classes, dtype=object)
     return estimator
+
+
+def _profiles(X: pd.DataFrame, covariates: list[str]) -> Profiles:
+    """With the covariates as their metadata."""
+    if not covariates:
+        return from_frame(X)
+    if missing := [name for name in covariates if name not in getattr(X, "columns", ())]:
+        raise TaxalmError(f"X has no column {missing[0]!r}. Add the covariate to it.")
+    profiles = from_frame(X.drop(columns=covariates))
+    return profiles.with_metadata(profiles.metadata.join(X[covariates].reset_index(drop=True)))
 
 
 def _aligned(values: ArrayLike, X: pd.DataFrame, name: str) -> pd.Series:

@@ -1,6 +1,7 @@
 """Options and steps that several commands share."""
 
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -54,13 +55,22 @@ def note(*lines: str) -> None:
         print(printable(line), file=sys.stderr)
 
 
+def command_line() -> str:
+    """What the user typed, for a report to state."""
+    return shlex.join(["taxalm", *sys.argv[1:]])
+
+
 def read_samples(
-    tables: Sequence[Path], taxonomy: Path | None, metadata: Path | None = None
+    tables: Sequence[Path],
+    taxonomy: Path | None,
+    metadata: Path | None = None,
+    not_taxa: Sequence[str] = (),
 ) -> "Profiles":
+    """``not_taxa`` names columns that a command has a role for, which are then metadata."""
     from taxalm.formats.metadata import attach, read_metadata
     from taxalm.formats.read import read_tables
 
-    reading = read_tables(tables, taxonomy)
+    reading = read_tables(tables, taxonomy, not_taxa)
     profiles = reading.profiles
     note(
         f"Read {len(profiles):,} samples and {len(profiles.lineages):,} lineages "

@@ -45,10 +45,11 @@ def pretrain(
     seed: Seed = 0,
 ) -> None:
     """Pretrain on your own corpus. Run it again to resume a killed run."""
-    from taxalm.files import atomic, cache_folder, check_replaceable, write_json
+    from taxalm.files import cache_folder, write_json
     from taxalm.models.folder import FILES, save_model
     from taxalm.models.hardware import keep_freed_memory
-    from taxalm.models.locate import open_model
+    from taxalm.outputs import check_replaceable, output_folder
+    from taxalm.predictors.storage import starting_model
     from taxalm.profiles.quality import Thresholds
     from taxalm.training.checkpoint import Checkpoint
     from taxalm.training.own_corpus import pretrain_on
@@ -62,12 +63,12 @@ def pretrain(
         raise TaxalmError(f"There is no size {size!r}. Choose among {', '.join(SIZES)}.")
     spare_inputs(output, [*tables, taxonomy, metadata, start])
     check_replaceable(output, [*FILES, _RECORD])
-    profiles = read_samples(tables, taxonomy, metadata)
+    profiles = read_samples(tables, taxonomy, metadata, [name for name in (label, group) if name])
     keep_freed_memory()
     with Checkpoint(cache_folder() / "checkpoints") as checkpoint:
         model, record = pretrain_on(
             profiles,
-            open_model(start, RECIPES[recipe].match_names) if start else SIZES[size or "tiny"],
+            starting_model(start, RECIPES[recipe].match_names) if start else SIZES[size or "tiny"],
             RECIPES[recipe].pretrain,
             Budget(steps=max_steps),
             thresholds=Thresholds(min_taxa=min_taxa),
@@ -78,7 +79,7 @@ def pretrain(
             checkpoint=checkpoint,
         )
         if join_processes().is_main_process:
-            with atomic(output) as draft:
+            with output_folder(output) as draft:
                 save_model(draft, model)
                 write_json(draft / _RECORD, record)
             say(f"Validation loss {record['val_loss']:.3f} at step {record['best_step']:,}.")
@@ -102,7 +103,7 @@ def embed(
     """Write one vector for each sample."""
     import pandas as pd
 
-    from taxalm.evaluation.labelled import column_of
+    from taxalm.evaluation.columns import column_of
     from taxalm.formats.writing import check_output, write_table
     from taxalm.models.hardware import keep_freed_memory
     from taxalm.models.locate import open_model
@@ -117,7 +118,7 @@ def embed(
         from taxalm.reports.plots import plot_embedding, plot_format
 
         plot_format(plot)
-    profiles = read_samples(tables, taxonomy, metadata)
+    profiles = read_samples(tables, taxonomy, metadata, [colour] if colour else [])
     colours = column_of(profiles, colour, metadata_source(tables, metadata)) if colour else None
     language_model = open_model(model, match_names, names_dmp)
     keep_freed_memory()
@@ -186,7 +187,7 @@ def benchmark(
     """Fine-tune and score a model on the eight tasks."""
     from taxalm.formats.writing import check_output, write_table
     from taxalm.models.hardware import keep_freed_memory
-    from taxalm.models.locate import open_model
+    from taxalm.predictors.storage import starting_model
     from taxalm.training.benchmark import find_tasks, run_benchmark
     from taxalm.training.recipes import RECIPES
     from taxalm.training.settings import Budget
@@ -195,7 +196,7 @@ def benchmark(
         check_output(output)
     budget = Budget(flops=flops, steps=max_steps)
     folder = find_tasks(tasks)
-    language_model = open_model(model, RECIPES[recipe].match_names)
+    language_model = starting_model(model, RECIPES[recipe].match_names)
     keep_freed_memory()
     table, notes = run_benchmark(language_model, folder, RECIPES[recipe].finetune, budget, seed)
     say(table.drop(columns="data").to_string(index=False, float_format="{:.3f}".format), *notes)

@@ -39,7 +39,7 @@ def fit(
     seed: Seed = 0,
 ) -> None:
     """Index a reference, and calibrate the confidence of each rank."""
-    from taxalm.files import atomic, check_replaceable
+    from taxalm.outputs import check_replaceable, output_folder
     from taxalm.reads.classifier.model import FILES, ReadClassifier
     from taxalm.reads.metaberta.design import SUBFOLDER
     from taxalm.reads.reference_file import read_reference
@@ -47,10 +47,10 @@ def fit(
     if start and not encoder_steps:
         raise TaxalmError("--from names an encoder to train. Add --encoder-steps.")
     spare_inputs(output, [reference, taxonomy, start])
-    check_replaceable(output, [*FILES, SUBFOLDER] if encoder_steps else FILES)
+    check_replaceable(output, FILES, [SUBFOLDER] if encoder_steps else [])
     known, notes = read_reference(reference, taxonomy)
     note(*notes)
-    with atomic(output) as draft:
+    with output_folder(output) as draft:
         ReadClassifier.fit(known, seed).save(draft)
         if encoder_steps:
             from taxalm.reads.metaberta.own_encoder import train_encoder

@@ -1,7 +1,7 @@
 """Intervals from resampling whole groups of rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,20 +16,30 @@ class Estimate:
     """A score, and its value on each resample (NaN where it has none).
 
     Estimates made with one seed on the same groups share their resamples, so ``a - b`` is a
-    paired difference.
+    paired difference. ``shift`` moves the interval of the score, but never that of a difference:
+    two methods' shifts differ a little, and would turn a tie in most resamples into a win in all.
     """
 
     value: float
     draws: np.ndarray = field(repr=False)
+    shift: float = 0.0
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval; NaN if nothing could be resampled."""
+        """The 95% interval, which holds the score; NaN if nothing could be resampled."""
         draws = self.draws[~np.isnan(self.draws)]
         if not len(draws):
             return np.nan, np.nan
+        if self.shift:
+            draws = np.clip(draws + self.shift, 0, 1)
         low, high = np.quantile(draws, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2])
-        return float(low), float(high)
+        return min(float(low), self.value), max(float(high), self.value)
+
+    def centred(self) -> "Estimate":
+        """For a score from 0 to 1 that resampling biases, as a macro average over rare classes."""
+        if np.isnan(self.draws).all():
+            return self
+        return replace(self, shift=self.value - float(np.nanmedian(self.draws)))
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value - other.value, self.draws - other.draws)
@@ -44,6 +54,7 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
     return Estimate(
         float(np.mean([estimate.value for estimate in estimates])),
         np.mean([estimate.draws for estimate in estimates], axis=0),
+        float(np.mean([estimate.shift for estimate in estimates])),
     )
 
 
@@ -54,15 +65,12 @@ def bootstrap(
     value = float(score_of(tallies.sum(axis=0)))
     if np.count_nonzero(np.diff(tallies.indptr)) < 2:
         return Estimate(value, np.full(RESAMPLES, np.nan))
-    blocks = np.array_split(_times_drawn(tallies.shape[0], seed), 10)
-    draws = np.concatenate([score_of(block @ tallies) for block in blocks])
-    # A resample often lacks a rare class, which moves a macro average, at times so far that the
-    # interval would miss the score itself. So the draws are centred on it, and capped at one.
-    return Estimate(value, np.minimum(draws + (value - np.nanmedian(draws)), 1.0))
+    blocks = np.array_split(times_drawn(tallies.shape[0], seed), 10)
+    return Estimate(value, np.concatenate([score_of(block @ tallies) for block in blocks]))
 
 
 @lru_cache(maxsize=16)
-def _times_drawn(groups: int, seed: int) -> np.ndarray:
+def times_drawn(groups: int, seed: int) -> np.ndarray:
     """(resamples, groups): how often each group is drawn."""
     rng = np.random.default_rng(seed)
     counts = np.empty((RESAMPLES, groups), dtype=np.uint8)

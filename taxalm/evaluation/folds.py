@@ -7,27 +7,29 @@ import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold
 
 from taxalm.errors import TaxalmError
-from taxalm.evaluation.labelled import Question
+from taxalm.evaluation.task import GROUP, Task
+
+FOLDS = 5
 
 
-def strata(question: Question, folds: int) -> np.ndarray:
+def strata(task: Task, folds: int) -> np.ndarray:
     """(samples,) the class, or the quartile, of the target with the most labels."""
-    column = question.labels[question.labels.count().idxmax()]
-    if question.kind == "regression":
+    column = task.labels[task.labels.count().idxmax()]
+    if task.kind == "regression":
         column = np.ceil(column.rank(pct=True) * np.clip(len(column) // (2 * folds), 1, 4))
     return pd.factorize(column, sort=True)[0] + 1
 
 
-def make_folds(question: Question, folds: int, seed: int) -> np.ndarray:
+def make_folds(task: Task, folds: int, seed: int) -> np.ndarray:
     """(samples,) fold numbers. There are fewer folds than asked for if there are fewer groups."""
-    groups = question.groups.to_numpy()
+    groups = task.rows[GROUP].to_numpy()
     folds = min(folds, len(np.unique(groups)))
     if folds < 2:
         raise TaxalmError(
-            f"All training samples share one {question.groups.name!r}, so none can be held out. "
+            "All training samples are of one group, so none can be held out. "
             "Cross-validation needs three groups or more: group by a finer column."
         )
-    labels = strata(question, folds)
+    labels = strata(task, folds)
     if np.bincount(labels).max() < folds:
         labels[:] = 0
     fold_of = np.empty(len(groups), dtype=int)

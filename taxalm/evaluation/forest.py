@@ -9,16 +9,18 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from taxalm.evaluation.task import Kind
 
+TREES = 500
 BLOCK = 25  # trees in memory at once
 SPARSE_BELOW = 0.05  # sparser features than this are split as fast without being made dense
 
 
 def paper_forest(
-    kind: Kind, seed: int, trees: int = 500
+    kind: Kind, seed: int, trees: int = TREES
 ) -> RandomForestClassifier | RandomForestRegressor:
     """An unfitted forest of unlimited depth, with balanced class weights."""
     if kind == "classification":
@@ -49,7 +51,9 @@ def forest_grid(
     grown = 0
     for size in sorted(set(trees)):
         while grown < size:
-            forest.set_params(n_estimators=min(BLOCK, size - grown)).fit(training, labels)
+            forest.set_params(n_estimators=min(BLOCK, size - grown))
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                forest.fit(training, labels)
             for estimator in forest.estimators_:
                 for depth, outputs in cut_outputs(estimator.tree_, queries, list(sums)):
                     sums[depth] = sums[depth] + outputs
@@ -62,10 +66,33 @@ def forest_grid(
             )
 
 
+def forest_outputs(
+    features: sparse.csr_array,
+    labels: np.ndarray,
+    queries: sparse.csr_array,
+    classes: int,
+    seed: int,
+) -> np.ndarray:
+    """(queries, classes or 1) from the paper's largest forest, fitted on class codes.
+
+    With zero ``classes``, the labels are values.
+    """
+    kind: Kind = "classification" if classes else "regression"
+    [(_, found)] = forest_grid(kind, features, labels, queries, [TREES], [None], seed)
+    if not classes:
+        return found[:, None]
+    outputs = np.zeros((len(found), classes))
+    outputs[:, np.unique(labels)] = found
+    return outputs
+
+
 def cut_outputs(
     tree: Any, queries: sparse.csr_matrix, depths: Sequence[int | None]
 ) -> Iterator[tuple[int | None, np.ndarray]]:
     """A fitted tree's (queries, classes or 1) outputs when it is cut at each depth."""
+    if list(depths) == [None]:
+        yield None, tree.value[tree.apply(queries), 0]
+        return
     paths = tree.decision_path(queries)  # a row lists a leaf's ancestors from the root, then itself
     roots, leaves = paths.indptr[:-1], paths.indptr[1:] - 1
     for depth in depths:

@@ -5,8 +5,6 @@ rows, kept apart by group. A bootstrap resample is then a weighted sum of tallie
 ``*_of`` function takes any number of leading axes.
 """
 
-from itertools import combinations
-
 import numpy as np
 from scipy import sparse
 
@@ -74,44 +72,3 @@ def r2(truth: np.ndarray, predicted: np.ndarray) -> float:
 def clamp(score: np.ndarray | float) -> np.ndarray:
     """R² on the [0, 1] scale of the other scores."""
     return np.clip(score, 0.0, 1.0)
-
-
-def roc_auc(truth: np.ndarray, probabilities: np.ndarray) -> float:
-    """One-vs-one ROC AUC (Hand and Till) over the classes in ``truth``; NaN with fewer than two.
-
-    ``probabilities`` is (rows, classes).
-    """
-    present, codes, sizes = np.unique(truth, return_inverse=True, return_counts=True)
-    if len(present) < 2:
-        return np.nan
-    areas = []
-    for code, column in enumerate(probabilities.T[present]):
-        own = np.sort(column[codes == code])
-        below = (np.searchsorted(own, column, "left") + np.searchsorted(own, column, "right")) / 2
-        # For each other class, the chance that a row of this class outranks one of its rows.
-        areas.append(np.delete(np.bincount(codes, 1 - below / len(own)) / sizes, code))
-    return float(np.mean(areas))
-
-
-def average_precision(positive: np.ndarray, scores: np.ndarray) -> float:
-    """The mean, over positive rows, of the precision among rows that score at least as high."""
-    own = np.sort(scores[positive])
-    hits = len(own) - np.searchsorted(own, own)
-    return float(np.mean(hits / (len(scores) - np.searchsorted(np.sort(scores), own))))
-
-
-def pr_auc(truth: np.ndarray, probabilities: np.ndarray) -> float:
-    """One-vs-one average precision over the classes in ``truth``; NaN with fewer than two.
-
-    As in the paper's benchmark, a pair's later class is the positive one, and rows are ranked by
-    its share of the pair's probability.
-    """
-    members = {code: probabilities[truth == code] for code in np.unique(truth)}
-    areas = []
-    for first, second in combinations(members, 2):
-        pair = [first, second]
-        both = np.concatenate([members[first][:, pair], members[second][:, pair]])
-        total = both.sum(axis=1)
-        share = np.divide(both[:, 1], total, out=np.full(len(both), 0.5), where=total > 0)
-        areas.append(average_precision(np.arange(len(both)) >= len(members[first]), share))
-    return float(np.mean(areas)) if areas else np.nan

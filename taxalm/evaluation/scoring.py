@@ -16,6 +16,7 @@ from taxalm.errors import TaxalmError
 from taxalm.evaluation import metrics
 from taxalm.evaluation.bootstrap import Estimate, average, bootstrap
 from taxalm.evaluation.predictions import Predictions
+from taxalm.evaluation.ranking import mean_areas
 from taxalm.evaluation.task import GROUP, Task
 
 FEW_GROUPS = 10  # below this, a bootstrap interval is too narrow to rely on
@@ -117,18 +118,19 @@ def score_target(
     predicted = outputs.argmax(axis=1) if calls is None else calls[labelled]
     tallies = metrics.class_tallies(codes, predicted, units[labelled])
     tallies.resize(units.max() + 1, tallies.shape[1])
-    score = bootstrap(tallies, metrics.macro_f1_of, seed)
+    score = bootstrap(tallies, metrics.macro_f1_of, seed).centred()
     seen = codes < len(classes)
     if not seen.all():
         notes.append(
             f"{np.sum(~seen)} of {len(seen)} held-out rows have a label that no training row has, "
             "and count as errors"
         )
+    roc_auc, pr_auc = mean_areas(codes[seen], outputs[seen])
     values = {
         "macro_f1": score.value,
         "balanced_accuracy": metrics.balanced_accuracy(codes, predicted),
-        "roc_auc": metrics.roc_auc(codes[seen], outputs[seen]),
-        "pr_auc": metrics.pr_auc(codes[seen], outputs[seen]),
+        "roc_auc": roc_auc,
+        "pr_auc": pr_auc,
     }
     seen_only = metrics.macro_f1(codes[seen], predicted[seen]) if seen.any() else np.nan
     return TargetScore(score, 1 / labels.nunique(), seen_only, values, notes, count)
@@ -162,7 +164,7 @@ def score_task(task: Task, predictions: Predictions) -> TaskScore:
         notes.append(f"{task.name}: no target can be scored, so it is left out of the mean score.")
         return TaskScore(None, np.nan, np.nan, {}, targets, notes)
     raw = average([target.score for target in scored if target.score])
-    score = Estimate(float(metrics.clamp(raw.value)), metrics.clamp(raw.draws))
+    score = Estimate(float(metrics.clamp(raw.value)), metrics.clamp(raw.draws), raw.shift)
     values = {key: mean_of(each.metrics[key] for each in scored) for key in scored[0].metrics}
     if task.kind == "regression":
         values["r2_clamped"] = score.value

@@ -4,9 +4,9 @@ On disk a task is a folder of ``task.json``, ``rows.parquet`` and ``profiles.par
 is stored once however many rows use it (task 6 has one row per community and compound).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -30,8 +30,10 @@ SPLIT = "_split"
 class Task:
     """Rows to learn from and to predict.
 
-    ``rows`` has a range index and the columns ``COMMUNITY``, ``GROUP``, ``SPLIT``, the targets
-    and the covariate. Classes and the covariate are text; a missing label is masked.
+    ``rows`` has a range index and the columns ``COMMUNITY``, ``GROUP``, the targets and the
+    covariates, and ``SPLIT`` if the task has a fixed one. Classes are text, and a missing label is
+    masked. ``covariate`` is a category whose levels may each see the community in their own way.
+    The ``additive`` covariates are categories (text) or numbers (float).
     """
 
     name: str
@@ -39,6 +41,19 @@ class Task:
     targets: tuple[str, ...]
     rows: pd.DataFrame
     covariate: str | None = None
+    additive: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> pd.DataFrame:
+        return self.rows[list(self.targets)]
+
+    @property
+    def covariates(self) -> pd.DataFrame:
+        return self.rows[[name for name in (self.covariate, *self.additive) if name]]
+
+    def take(self, rows: np.ndarray) -> Self:
+        """The rows at these positions, or where this mask is true."""
+        return replace(self, rows=self.rows.iloc[rows].reset_index(drop=True))
 
     def positions(self, split: Split) -> np.ndarray:
         return np.flatnonzero(self.rows[SPLIT] == split)
@@ -52,8 +67,13 @@ class Task:
         return pd.Index(self.levels(column)).get_indexer(self.rows[column])
 
 
+def one_hot(codes: np.ndarray, levels: int) -> np.ndarray:
+    """(rows, levels); a code of -1 sets no column."""
+    return (codes[:, None] == np.arange(levels)).astype(np.float32)
+
+
 def save_task(folder: Path, task: Task, profiles: Profiles) -> None:
-    labelled = task.rows[list(task.targets)].notna().any(axis=1).to_numpy()
+    labelled = task.labels.notna().any(axis=1).to_numpy()
     for split in SPLITS:
         if not labelled[task.positions(split)].any():
             raise TaxalmError(

@@ -23,9 +23,9 @@ class Blend:
 
     weights: np.ndarray  # (members,)
     bias: np.ndarray  # (outputs,)
-    decision: np.ndarray  # (outputs,) the call has the most (probability - hurdle) × decision
-    hurdle: np.ndarray  # (outputs,)
-    misfits: np.ndarray  # sorted, of the held-out rows: 1 - p(true class), or the absolute error
+    decision: np.ndarray  # (outputs,) the call maximises (probability - threshold) × decision
+    thresholds: np.ndarray  # (outputs,)
+    nonconformity: np.ndarray  # of held-out rows, sorted: 1 - p(true class), or absolute errors
 
     def combine(self, outputs: np.ndarray) -> np.ndarray:
         """(members, samples, outputs) to (samples, outputs)."""
@@ -36,12 +36,12 @@ class Blend:
 
     def call(self, probabilities: np.ndarray) -> np.ndarray:
         """(samples,) class codes."""
-        return ((probabilities - self.hurdle) * self.decision).argmax(axis=1)
+        return ((probabilities - self.thresholds) * self.decision).argmax(axis=1)
 
     def tolerance(self, confidence: float) -> float:
-        """The misfit that a new sample stays within at this confidence (split conformal)."""
-        rank = math.ceil((len(self.misfits) + 1) * confidence)
-        return float(self.misfits[rank - 1]) if rank <= len(self.misfits) else math.inf
+        """The nonconformity that a new sample stays within at this confidence (split conformal)."""
+        rank = math.ceil((len(self.nonconformity) + 1) * confidence)
+        return float(self.nonconformity[rank - 1]) if rank <= len(self.nonconformity) else math.inf
 
 
 def fit_blend(
@@ -57,9 +57,9 @@ def fit_blend(
     blend = Blend(weights, bias, np.ones_like(bias), np.zeros_like(bias), np.empty(0))
     combined = blend.combine(outputs)
     if class_sizes is None:
-        return replace(blend, misfits=np.sort(np.abs(combined[:, 0] - truth)))
+        return replace(blend, nonconformity=np.sort(np.abs(combined[:, 0] - truth)))
     blend = _aim_at_macro_f1(blend, combined)
-    return replace(blend, misfits=np.sort(1 - combined[np.arange(len(truth)), truth]))
+    return replace(blend, nonconformity=np.sort(1 - combined[np.arange(len(truth)), truth]))
 
 
 def _aim_at_macro_f1(blend: Blend, probabilities: np.ndarray) -> Blend:
@@ -73,7 +73,7 @@ def _aim_at_macro_f1(blend: Blend, probabilities: np.ndarray) -> Blend:
     # The most probable class is the rule to beat, where the probabilities barely vary.
     tried = [(_expected_f1(blend, probabilities)[0].mean(), blend)]
     for _ in range(_DECISION_ROUNDS):
-        blend = replace(blend, decision=1 / (samples + calls), hurdle=f1 / 2)
+        blend = replace(blend, decision=1 / (samples + calls), thresholds=f1 / 2)
         expected, count = _expected_f1(blend, probabilities)
         tried.append((expected.mean(), blend))
         # Half steps: a full one can swing between calling a rare class always and never.

@@ -1,150 +1,160 @@
 """Predict each sample from the other folds, beside the paper's random forest on the same folds."""
 
-from dataclasses import dataclass
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from tqdm import tqdm
 
-from taxalm.errors import TaxalmError, examples
-from taxalm.evaluation.folds import make_folds
-from taxalm.evaluation.forest import paper_forest
-from taxalm.evaluation.labelled import Question
-from taxalm.predictors.fitting import Learner
-from taxalm.predictors.predictor import Predictor
-from taxalm.profiles.table import SAMPLE, Profiles
+from taxalm.evaluation.forest import forest_outputs
+from taxalm.evaluation.held_out import HeldOut
+from taxalm.evaluation.scoring import label_codes
+from taxalm.evaluation.task import GROUP, Task, one_hot
+from taxalm.evaluation.verdict import ABLATED, COVARIATES, FOREST, MICROBIOME, MODEL
+from taxalm.predictors.covariates import learn_covariates
+from taxalm.predictors.drivers import fold_drivers, summarise_drivers
+from taxalm.predictors.fitting import Communities, Learner
+from taxalm.predictors.predictor import Predictor, Samples
+from taxalm.predictors.unreported import lacks_species
 from taxalm.tokens.taxa import token_table
 
-FOLDS = 5
+Classes = dict[str, list[str] | None]  # by target
 
 
 @dataclass(frozen=True, eq=False)
 class Validated:
-    """A predictor fitted on all rows, and what cross-validation says of the way it was made.
+    """What cross-validation says of a way to fit.
 
     Attributes:
-        table: out-of-fold predictions for every sample, with the columns of ``predict``.
-        without_language_model: the targets' columns from a blend of the other members, if any.
-        forest: by target, (samples, classes or 1); NaN where there is no prediction.
+        table: the out-of-fold predictions, with the columns of ``predict``, ``repeat`` and the
+            code of the ``fold``. Its index is the row of the task, which recurs in each repeat.
+        held_out: by target and method, the predictions for the rows that have a label and one.
+        rows: by target, the task's row for each of those.
+        drivers: by target; see ``summarise_drivers``.
     """
 
-    predictor: Predictor
     table: pd.DataFrame
-    without_language_model: pd.DataFrame | None
-    forest: dict[str, np.ndarray]
-    folds: int
-    notes: list[str]
+    held_out: dict[str, dict[str, HeldOut]]
+    rows: dict[str, np.ndarray]
+    drivers: dict[str, pd.DataFrame]
+
+
+def classes_of(task: Task) -> Classes:
+    classify = task.kind == "classification"
+    return {
+        name: sorted(x.dropna().unique()) if classify else None for name, x in task.labels.items()
+    }
 
 
 def cross_validate(
-    learner: Learner, profiles: Profiles, question: Question, given: pd.Series | None = None
+    learner: Learner, communities: Communities, task: Task, repeats: Sequence[np.ndarray]
 ) -> Validated:
-    """``given`` names each sample's fold. Samples that cannot be learned from are in no fold."""
-    keep, notes = learner.trainable(profiles, question)
-    fold_of = np.full(len(profiles), -1)
-    if given is None:
-        fold_of[keep] = make_folds(question.take(keep), FOLDS, learner.seed)
-    else:
-        fold_of[keep] = _check_folds(given[keep], profiles.take(keep), question.take(keep), notes)
-    folds = np.unique(fold_of[keep])
-    embeddings = learner.frozen_embeddings(profiles)
-
-    def fit(train: np.ndarray) -> Predictor:
-        known = None if embeddings is None else embeddings[train]
-        return learner.fit(profiles.take(train), question.take(train), known)
-
-    whole, ablated = [], []
-    with tqdm(desc="Fitting", total=len(folds) + 1, unit="fold", leave=False) as bar:
-        final = fit(keep)
-        bar.update()
-        for fold in np.unique(fold_of):
-            # The final predictor has seen none of the samples that are in no fold.
-            predictor = final if fold < 0 else fit(keep & (fold_of != fold))
-            test = np.flatnonzero(fold_of == fold)
-            samples, covariate = profiles.take(test), question.take(test).covariate
-            inputs = samples, covariate, None if embeddings is None else embeddings[test]
-            found = predictor.outputs(*inputs)
-            whole.append(predictor.table(samples, found, covariate).set_axis(test))
-            if learner.method == "blend":
-                rest = predictor.without_language_model()
-                ablated.append(pd.DataFrame(rest.predictions(rest.outputs(*inputs)), test))
-            bar.update(int(fold >= 0))
-    order = [SAMPLE, *chain(*map(final.columns, final.heads)), "coverage", "flag"]
-    table = _join(whole, final)[order]
-
-    taxa, forest = token_table(profiles, "genus")[0].astype(np.float32), {}
-    for target, head in final.heads.items():
-        forest[target] = _forest(taxa, question.about(target), fold_of, head.classes, learner.seed)
-        notes += _rare_classes(question.labels[target], fold_of) if head.classes else []
-    without = _join(ablated, final) if ablated else None
-    return Validated(final, table, without, forest, len(folds), notes)
-
-
-def _join(tables: list[pd.DataFrame], final: Predictor) -> pd.DataFrame:
-    table = pd.concat(tables).sort_index()
-    for call, *probabilities in map(final.columns, final.heads):
-        # A class that a fold's training rows lack has probability zero there.
-        table[probabilities] = table[probabilities].fillna(0).where(table[call].notna(), axis=0)
-    return table
-
-
-def _check_folds(
-    given: pd.Series, profiles: Profiles, question: Question, notes: list[str]
-) -> np.ndarray:
-    if given.isna().any() or given.nunique() < 2:
-        blank = f", and is blank for {examples(profiles.take(given.isna()).ids)}"
-        raise TaxalmError(
-            f"The fold column {given.name!r} has {given.nunique()} values"
-            f"{blank if given.isna().any() else ''}. Give every labelled sample one of two or more."
+    """``repeats`` gives each row's fold, once for each repeat. All rows must be trainable."""
+    classes = classes_of(task)
+    splits = [
+        (repeat, folds == fold) for repeat, folds in enumerate(repeats) for fold in np.unique(folds)
+    ]
+    tables, drivers = [], []
+    parts: dict[str, dict[str, list[HeldOut]]] = {target: defaultdict(list) for target in classes}
+    for number, (repeat, tested) in enumerate(
+        tqdm(splits, "Cross-validating", leave=False, disable=None)
+    ):
+        train, test = task.take(~tested), task.take(tested)
+        predictor, samples = fit_and_read(learner, communities, train, test)
+        tables.append(
+            predictor.table(samples)
+            .set_axis(np.flatnonzero(tested))
+            .assign(repeat=repeat + 1, fold=number)
         )
-    codes = pd.Series(pd.factorize(given, sort=True)[0])
-    if ids := profiles.take(codes.groupby(question.groups).transform("nunique") > 1).ids:
-        notes.append(
-            f"{given.name!r} divides {len(ids):,} samples with the same abundances "
-            f"among folds ({examples(ids)}), which flatters the scores."
-        )
-    return codes.to_numpy()
+        rivals = _rivals(learner, communities, train, predictor)
+        found = {}
+        for name, rival in rivals.items():
+            own = samples
+            if rival.model is not predictor.model:  # it was fine-tuned by itself
+                own = replace(samples, embeddings=rival.embed(communities.of(test)[0]))
+            found[name] = held_out_of(rival, own, test, classes, number)
+        for target in classes:
+            for name in found:
+                parts[target][name].append(found[name][target])
+            forest = forest_of(communities, train, test, target, classes[target], learner.seed)
+            calls = forest.argmax(axis=1) if classes[target] else forest[:, 0]
+            parts[target][FOREST].append(replace(found[MODEL][target], outputs=forest, calls=calls))
+        if repeat == 0:
+            drivers.append(fold_drivers(predictor, communities.of(train)[0], train, samples))
+
+    table = pd.concat(tables)
+    held_out, rows = {}, {}
+    for target, methods in parts.items():
+        joined = {name: HeldOut.join(each) for name, each in methods.items()}
+        scored = task.rows[target].notna().to_numpy()[table.index] & joined[MODEL].predicted
+        held_out[target] = {name: each.take(scored) for name, each in joined.items()}
+        rows[target] = table.index[scored].to_numpy()
+    summary = summarise_drivers(drivers, communities.of(task)[0], task)
+    return Validated(table, held_out, rows, summary)
 
 
-def _rare_classes(labels: pd.Series, fold_of: np.ndarray) -> list[str]:
-    spread = pd.Series(fold_of)[fold_of >= 0].groupby(labels).nunique()
-    folds = len(np.unique(fold_of[fold_of >= 0]))
-    lonely, sparse = spread.index[spread == 1], spread.index[spread.between(2, folds - 1)]
-    notes = []
-    if len(lonely):
-        notes.append(
-            f"{labels.name}: {examples(lonely.tolist())} lie in one fold only, so they were absent "
-            "from its training rows and count as errors."
-        )
-    if len(sparse):
-        notes.append(f"{labels.name}: {examples(sparse.tolist())} are absent from some folds.")
-    return notes
+def fit_and_read(
+    learner: Learner, communities: Communities, train: Task, test: Task
+) -> tuple[Predictor, Samples]:
+    profiles, embeddings = communities.of(test)
+    predictor = learner.fit(communities, train, for_genera=lacks_species(profiles))
+    return predictor, predictor.read(profiles, test.covariates, embeddings)
 
 
-def _forest(
-    taxa: sparse.csr_array,
-    question: Question,
-    fold_of: np.ndarray,
+def held_out_of(
+    predictor: Predictor, samples: Samples, task: Task, classes: Classes, fold: int = 0
+) -> dict[str, HeldOut]:
+    """By target, with a row for each of the task's, be it unlabelled or withheld."""
+    groups, folds = task.rows[GROUP].to_numpy(), np.full(len(task.rows), fold)
+    found = {}
+    for target, outputs in predictor.outputs(samples).items():
+        truth, calls = task.rows[target].to_numpy(), predictor.calls(samples, target, outputs)
+        if names := classes[target]:
+            # A class that the training rows lack has probability zero.
+            columns = pd.Index(names).get_indexer(predictor.heads[target].classes)
+            outputs = outputs @ one_hot(columns, len(names))
+            truth, calls = label_codes(truth, names)[0], label_codes(calls, names)[0]
+        found[target] = HeldOut(truth, outputs, calls, groups, folds)
+    return found
+
+
+def _rivals(
+    learner: Learner, communities: Communities, train: Task, predictor: Predictor
+) -> dict[str, Predictor]:
+    """The predictor, and those fitted on the same rows with a part of its inputs."""
+    rivals = {MODEL: predictor}
+    if learner.method == "blend":
+        rivals[ABLATED] = predictor.without_language_model()
+    if predictor.covariates_alone:
+        rivals[COVARIATES] = predictor.covariates_alone
+        bare = replace(train, covariate=None, additive=())
+        rivals[MICROBIOME] = learner.fit(communities, bare, for_genera=bool(predictor.genus))
+    return rivals
+
+
+def forest_of(
+    communities: Communities,
+    train: Task,
+    test: Task,
+    target: str,
     classes: list[str] | None,
     seed: int,
 ) -> np.ndarray:
-    [(_, labels)] = question.labels.items()
-    labelled = labels.notna().to_numpy() & (fold_of >= 0)
-    # As codes: scikit-learn's class weights fail on text that looks like numbers.
-    truth = labels.to_numpy() if classes is None else pd.Index(classes).get_indexer(labels)
-    outputs = np.full((len(labels), len(classes or [None])), np.nan)
-    for fold in np.unique(fold_of[labelled]):
-        train, test = labelled & (fold_of != fold), fold_of == fold
-        features = taxa[:, np.flatnonzero(taxa[train].count_nonzero(axis=0))].toarray()
-        if question.covariate is not None:
-            features = np.hstack([features, pd.get_dummies(question.covariate, dtype=np.float32)])
-        forest = paper_forest(question.kind, seed).fit(features[train], truth[train])
-        forest.set_params(n_jobs=1)  # threads would add the votes up in any order
-        if classes is None:
-            outputs[test, 0] = forest.predict(features[test])
-        else:
-            votes = pd.DataFrame(forest.predict_proba(features[test]), columns=forest.classes_)
-            outputs[test] = votes.reindex(columns=range(len(classes)), fill_value=0)
-    return outputs
+    """(test rows, classes or 1) from the paper's forest, on genera and the covariates."""
+    train = train.take(train.rows[target].notna().to_numpy())
+    covariates = learn_covariates(train)
+    taxa = [token_table(communities.of(part)[0], "genus")[0] for part in (train, test)]
+    seen = np.flatnonzero(taxa[0].count_nonzero(axis=0))
+
+    def features(table: sparse.csr_array, task: Task) -> sparse.csr_array:
+        levels = one_hot(covariates.codes(task.rows), covariates.level_count * bool(task.covariate))
+        return sparse.hstack([table[:, seen], levels, covariates.design(task.rows)], format="csr")
+
+    labels = train.rows[target]
+    truth = label_codes(labels, classes)[0] if classes else labels.to_numpy()
+    return forest_outputs(
+        features(taxa[0], train), truth, features(taxa[1], test), len(classes or []), seed
+    )

@@ -1,4 +1,8 @@
-"""Which taxa drive a prediction: take each out of the sample, and predict again."""
+"""Which taxa drive a prediction: lower each to the least that real samples show, and predict again.
+
+Most taxa are absent from some samples, and are taken out. One that every sample has only falls to
+its tenth percentile, since a model can say anything of a sample unlike all that it has seen.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -6,89 +10,148 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import logit
-from tqdm import tqdm
 
-from taxalm.predictors.predictor import Head, Predictor
-from taxalm.profiles.table import SAMPLE, Profiles, keep_entries
-from taxalm.profiles.taxonomy import token_of
-from taxalm.tokens.taxa import token_table
+from taxalm.predictors.features import DETECTION, feature_abundances, is_species, lineages_of
+from taxalm.predictors.predictor import Predictor, Samples
+from taxalm.profiles.table import SAMPLE, Profiles, entry_rows
+from taxalm.profiles.taxonomy import RANKS, token_of
 
-_ENOUGH_TO_SCREEN = 20  # samples; in a smaller table every taxon is tried
+_ENOUGH_TO_CORRELATE = 20  # samples
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """An effect is what a taxon's presence adds: to the log-odds of a class, or to the value.
+    """An effect is what a taxon adds to the log-odds of the predicted class, or to the value.
 
     Attributes:
         by_sample: the effect of each taxon that was tried on each sample's own prediction.
-        overall: its mean absolute effect over all samples, and the class or direction it favours.
-        taxa: how many the table holds.
+        overall: by target and taxon, its ``importance`` (how much its effect varies between
+            samples), the class or direction that it ``favours``, and the ``samples`` that hold it.
     """
 
     by_sample: pd.DataFrame
     overall: pd.DataFrame
-    taxa: int
 
 
-def explain(
-    predictor: Predictor, profiles: Profiles, covariate: pd.Series | None, most_taxa: int
-) -> Explanation:
-    """Samples must all have a prediction. Each taxon tried costs one where it is present."""
-    outputs = predictor.outputs(profiles, covariate)
-    scores = {target: _score(values) for target, values in outputs.items()}
-    table, taxa = token_table(profiles, "genus")
-    by_taxon = table.tocsc()
-    taxon_of = pd.Index(taxa).get_indexer([token_of(text, "genus") for text in profiles.lineages])
+def candidates(predictor: Predictor, profiles: Profiles) -> list[str]:
+    """The genera, and the species that the model tells apart, which the samples hold."""
+    present = [profiles.lineages[at] for at in np.unique(profiles.abundances.indices)]
+    members: dict[str, set[str]] = {}
+    for text in present:
+        members.setdefault(f"genus:{token_of(text, 'genus')}", set()).add(
+            f"species:{token_of(text, 'species')}"
+        )
+    known = set(predictor.training.names) if predictor.features else set()
+    found = set()
+    for genus, species in members.items():
+        named = {name for name in species if name.startswith("species:s__") and name[8:] in known}
+        # A genus of one species is that species, and the finer name says more.
+        found |= named if named == species and len(named) == 1 else {genus, *named}
+    return sorted(found)
 
+
+def screen(profiles: Profiles, features: list[str], outputs: np.ndarray, most: int) -> list[str]:
+    """The features whose log abundance correlates most with a column of (samples, k) outputs."""
+    logs = (feature_abundances(profiles, features) / DETECTION).log1p()
+    outputs = (outputs - outputs.mean(axis=0)) / (outputs.std(axis=0) + 1e-12)
+    spread = np.sqrt(np.maximum(logs.power(2).mean(axis=0) - logs.mean(axis=0) ** 2, 1e-12))
+    strength = np.abs(logs.T @ outputs).max(axis=1) / spread
+    return [features[at] for at in np.argsort(-strength, kind="stable")[:most]]
+
+
+def choose_taxa(predictor: Predictor, samples: Samples, most: int) -> tuple[list[str], int]:
+    """The features worth trying (all of them if ``most`` is zero), and how many there were."""
+    features = candidates(predictor, samples.profiles)
+    if not most or most >= len(features):
+        return features, len(features)
+    if len(samples.flags) >= _ENOUGH_TO_CORRELATE:
+        outputs = np.hstack([_score(each) for each in predictor.outputs(samples).values()])
+        return screen(samples.profiles, features, outputs, most), len(features)
+    # A few samples show no correlation, so the model's own weights choose.
+    levels = (feature_abundances(samples.profiles, features) / DETECTION).log1p().mean(axis=0)
+    strength = levels * _weights(predictor, samples.profiles, features)
+    return [features[at] for at in np.argsort(-strength, kind="stable")[:most]], len(features)
+
+
+def explain(predictor: Predictor, samples: Samples, features: list[str]) -> Explanation:
+    """No sample may be withheld. Each feature costs one prediction for each sample that has it."""
+    outputs = predictor.outputs(samples)
+    calls = {target: predictor.calls(samples, target, outputs[target]) for target in outputs}
+    table = feature_abundances(samples.profiles, features).tocsc()
     rows, summaries = [], []
-    for column in tqdm(_screen(by_taxon, scores, most_taxa), "Explaining", unit="taxon", delay=3):
-        holders = by_taxon[:, [column]]
-        present = holders.indices
-        samples = profiles.take(present)
-        rest = keep_entries(samples.abundances, taxon_of[samples.abundances.indices] != column)
-        levels = None if covariate is None else covariate.iloc[present]
-        without = predictor.outputs(replace(samples, abundances=rest), levels)
+    for column, feature in enumerate(features):
+        abundance, low = (
+            table[:, [column]].toarray()[:, 0],
+            predictor.training.low_abundance(feature),
+        )
+        above = np.flatnonzero(abundance > low)
+        if not len(above):
+            continue
+        lowered = predictor.outputs(
+            _lower(predictor, samples.take(above), feature, abundance[above], low)
+        )
         for target, head in predictor.heads.items():
-            # With nothing known left, the comparison is with the average sample.
-            bare = np.where(np.isnan(without[target]), outputs[target].mean(0), without[target])
-            effects = scores[target][present] - _score(bare)
-            calls = head.calls(outputs[target][present])
-            called = pd.Index(head.classes).get_indexer(calls) if head.classes else 0
-            effect = effects[np.arange(len(present)), called]
-            about = {"target": target, "taxon": taxa[column]}
-            values = {"abundance": holders.data, "prediction": calls, "effect": effect}
-            rows.append(pd.DataFrame({SAMPLE: samples.ids, **about, **values}, index=present))
-            importance = np.abs(effect).sum() / len(profiles)
-            favours = _favoured(head, effects.mean(axis=0))
-            summaries.append(
-                {**about, "importance": importance, "favours": favours, "samples": len(present)}
+            effects = np.zeros_like(outputs[target])
+            effects[above] = _score(outputs[target][above]) - _score(lowered[target])
+            called = pd.Index(head.classes).get_indexer(calls[target]) if head.classes else 0
+            own = np.arange(len(effects)), called
+            about = {"target": target, "taxon": feature.partition(":")[2]}
+            values = {"abundance": abundance, "prediction": calls[target], "effect": effects[own]}
+            rows.append(pd.DataFrame({SAMPLE: samples.profiles.ids, **about, **values}).iloc[above])
+            mean = effects.mean(axis=0)
+            centred = effects - mean if len(effects) > 1 else effects
+            favours = (
+                head.classes[mean.argmax()]
+                if head.classes
+                else "higher"
+                if mean[0] > 0
+                else "lower"
             )
-    by_sample = pd.concat(rows).sort_values("effect", key=abs, ascending=False, kind="stable")
-    overall = pd.DataFrame(summaries).sort_values(["target", "importance"], ascending=[True, False])
-    present_taxa = int(np.count_nonzero(np.diff(by_taxon.indptr)))
-    return Explanation(by_sample.sort_index(kind="stable"), overall, present_taxa)
+            summaries.append(
+                (*about.values(), np.abs(centred[own]).mean(), favours, np.count_nonzero(abundance))
+            )
+    empty = pd.DataFrame(columns=[SAMPLE, "target", "taxon", "abundance", "prediction", "effect"])
+    by_sample = pd.concat(rows or [empty]).sort_values(
+        "effect", key=abs, ascending=False, kind="stable"
+    )
+    overall = pd.DataFrame(
+        summaries, columns=["target", "taxon", "importance", "favours", "samples"]
+    )
+    overall = overall.sort_values(
+        ["target", "importance"], ascending=[True, False], ignore_index=True
+    )
+    return Explanation(by_sample.sort_index(kind="stable").reset_index(drop=True), overall)
+
+
+def _lower(
+    predictor: Predictor, samples: Samples, feature: str, abundance: np.ndarray, low: float
+) -> Samples:
+    """The samples with the feature at ``low``, and the other taxa grown to fill its place."""
+    matrix = samples.profiles.abundances
+    rows, inside = entry_rows(matrix), lineages_of(samples.profiles, feature)[matrix.indices]
+    rest = np.maximum(matrix.sum(axis=1) - abundance, 1e-12)
+    scale = np.where(inside, (low / abundance)[rows], (1 + (abundance - low) / rest)[rows])
+    lowered = sparse.csr_array(
+        (matrix.data * scale, matrix.indices, matrix.indptr), matrix.shape, copy=True
+    )
+    lowered.eliminate_zeros()
+    profiles = replace(samples.profiles, abundances=lowered)
+    # Embedding is most of a prediction's time, and in a blend it is little of its weight.
+    embeddings = samples.embeddings if predictor.features else predictor.embed(profiles)
+    return replace(samples, profiles=profiles, embeddings=embeddings)
+
+
+def _weights(predictor: Predictor, profiles: Profiles, features: list[str]) -> np.ndarray:
+    """(features,) the trees' reliance on the narrowest feature of theirs that holds each."""
+    reliance = dict(zip(predictor.features, predictor.reliance(), strict=True))
+    weights = np.ones(len(features))
+    for at, feature in enumerate(features if reliance else []):
+        lineage = profiles.lineages[lineages_of(profiles, feature).argmax()]
+        ranks = RANKS[:0:-1] if is_species(feature) else RANKS[-2:0:-1]
+        names = (f"{rank}:{token_of(lineage, rank)}" for rank in ranks)
+        weights[at] = next((reliance[name] for name in names if name in reliance), 0)
+    return weights
 
 
 def _score(outputs: np.ndarray) -> np.ndarray:
     return outputs if outputs.shape[1] == 1 else logit(outputs.clip(1e-9, 1 - 1e-9))
-
-
-def _favoured(head: Head, effects: np.ndarray) -> str:
-    if head.classes is None:
-        return "higher" if effects[0] > 0 else "lower"
-    return head.classes[effects.argmax()]
-
-
-def _screen(table: sparse.csc_array, scores: dict[str, np.ndarray], most: int) -> list[int]:
-    """The taxa whose log abundance correlates most with some output of the model."""
-    present = np.flatnonzero(np.diff(table.indptr))
-    samples = table.shape[0]
-    if not most or samples < _ENOUGH_TO_SCREEN:
-        return present.tolist()
-    logs = (table[:, present] * 1e4).log1p()
-    outputs = np.hstack(list(scores.values()))
-    outputs = (outputs - outputs.mean(axis=0)) / (outputs.std(axis=0) + 1e-12)
-    spread = np.sqrt(np.maximum(logs.power(2).mean(axis=0) - logs.mean(axis=0) ** 2, 1e-12))
-    strength = np.abs(logs.T @ outputs).max(axis=1) / spread
-    return present[np.argsort(-strength, kind="stable")[:most]].tolist()

@@ -1,34 +1,40 @@
-"""Log abundances at every rank: what a forest sees and an order of tokens does not."""
+"""Log abundances at every rank: what a forest sees and an order of tokens does not.
+
+A feature's name is ``rank:token``. So ``family:f__X`` is the whole family, and ``genus:f__X`` is
+the part of it that has no genus.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from taxalm.profiles.table import Profiles
-from taxalm.profiles.taxonomy import RANKS, Rank, ranked_names
-from taxalm.tokens.taxa import token_table
+from taxalm.profiles.table import Profiles, sum_columns
+from taxalm.profiles.taxonomy import RANKS, token_of
 
 DETECTION = 1e-4  # abundances well below this count as absent
 MOST_FEATURES = 5000
-_RANKS: tuple[Rank, ...] = RANKS[1:]
 
 
-def _all_ranks(profiles: Profiles) -> tuple[sparse.csc_array, pd.Index]:
-    """A name is ``rank:token``, as ``family:f__X`` is the family and ``genus:f__X`` its rest."""
-    tables = {rank: token_table(profiles, rank) for rank in _RANKS}
-    names = [f"{rank}:{token}" for rank, (_, tokens) in tables.items() for token in tokens]
-    return sparse.hstack([table for table, _ in tables.values()], format="csc"), pd.Index(names)
+@lru_cache(maxsize=8)
+def _membership(lineages: tuple[str, ...]) -> tuple[sparse.csc_array, pd.Index]:
+    """(lineages, features) which features each lineage counts toward, and their names."""
+    each = sparse.eye_array(len(lineages), format="csr")
+    parts = {rank: sum_columns(each, [token_of(x, rank) for x in lineages]) for rank in RANKS[1:]}
+    names = [f"{rank}:{token}" for rank, (_, tokens) in parts.items() for token in tokens]
+    matrix = sparse.hstack([part for part, _ in parts.values()], format="csc")
+    return matrix, pd.Index(names, dtype=object)
 
 
-def names_present(profiles: Profiles) -> list[str]:
-    """Of every rank, in these samples."""
-    lineages = (profiles.lineages[at] for at in np.unique(profiles.abundances.indices))
-    return sorted({name for lineage in lineages for name in ranked_names(lineage)})
+def is_species(feature: str) -> bool:
+    return feature.startswith("species:")
 
 
 def choose_features(profiles: Profiles) -> list[str]:
     """The commonest taxa of two or more samples. Of equal columns, the highest rank's is kept."""
-    matrix, names = _all_ranks(profiles)
+    membership, names = _membership(tuple(profiles.lineages))
+    matrix = (profiles.abundances @ membership).tocsc()
     prevalence = np.diff(matrix.indptr)
     # Equal columns, and only they, have the same product with a random vector.
     fingerprint = (np.random.default_rng(0).random(len(profiles)) @ matrix).astype(np.float32)
@@ -38,12 +44,33 @@ def choose_features(profiles: Profiles) -> list[str]:
     return names[np.sort(commonest)].tolist()
 
 
-def log_abundances(profiles: Profiles, features: list[str]) -> np.ndarray:
+def is_listed(profiles: Profiles, features: list[str]) -> np.ndarray:
+    """(features,) whether the table has a row for each, be it all zeros."""
+    return (
+        _membership(tuple(profiles.lineages))[1].get_indexer(pd.Index(features, dtype=object)) >= 0
+    )
+
+
+def feature_abundances(profiles: Profiles, features: list[str]) -> sparse.csr_array:
     """(samples, features); zero where a taxon is absent from the sample or from the table."""
-    if not features:
-        return np.zeros((len(profiles), 0), dtype=np.float32)
-    matrix, names = _all_ranks(profiles)
-    columns = names.get_indexer(features)
-    values = np.zeros((len(profiles), len(features)), dtype=np.float32)
-    values[:, columns >= 0] = matrix[:, columns[columns >= 0]].astype(np.float32).toarray()
+    return profiles.abundances @ _selection(tuple(profiles.lineages), tuple(features))
+
+
+def log_abundances(profiles: Profiles, features: list[str]) -> np.ndarray:
+    """(samples, features), from 0 for an absent taxon to 4 for a whole sample."""
+    values = feature_abundances(profiles, features).astype(np.float32).toarray()
     return np.log10(1 + values / np.float32(DETECTION))
+
+
+def lineages_of(profiles: Profiles, feature: str) -> np.ndarray:
+    """(lineages,) whether each counts toward the feature."""
+    membership, names = _membership(tuple(profiles.lineages))
+    return membership[:, [names.get_loc(feature)]].toarray()[:, 0] > 0
+
+
+@lru_cache(maxsize=8)
+def _selection(lineages: tuple[str, ...], features: tuple[str, ...]) -> sparse.csr_array:
+    membership, names = _membership(lineages)
+    # A feature that the table lacks has the index -1, which takes the added empty column.
+    padded = sparse.hstack([membership, sparse.csc_array((len(lineages), 1))], format="csc")
+    return padded[:, names.get_indexer(pd.Index(features, dtype=object))].tocsr()

@@ -1,6 +1,6 @@
 """Fit a predictor. All that is learned, chosen or calibrated comes from the rows given here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
@@ -8,20 +8,42 @@ import pandas as pd
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.evaluation.folds import make_folds
-from taxalm.evaluation.labelled import FEWEST_SAMPLES, Question
+from taxalm.evaluation.labelled import FEWEST_SAMPLES
+from taxalm.evaluation.task import COMMUNITY, Task
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
-from taxalm.predictors.features import choose_features, log_abundances, names_present
-from taxalm.predictors.members import SHARES, fit_head
-from taxalm.predictors.novelty import learn_familiarity
-from taxalm.predictors.predictor import LANGUAGE_MODEL, Head, Inputs, Method, Predictor
+from taxalm.predictors.covariates import learn_covariates
+from taxalm.predictors.features import choose_features, is_species, log_abundances
+from taxalm.predictors.fingerprints import take_fingerprints
+from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, TREES, Head, Inputs
+from taxalm.predictors.members import fit_head
+from taxalm.predictors.predictor import Method, Predictor
+from taxalm.predictors.training_table import describe_table, without_host
 from taxalm.predictors.tuning import tune
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.coverage import measure_coverage
 from taxalm.tokens.encode import encode
 
 INNER_FOLDS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Communities:
+    """The samples that a task's rows point at, with what no label bears on and all folds share.
+
+    Attributes:
+        profiles: without host and organelle reads.
+        embeddings: (samples, hidden); None if the language model is going to change.
+    """
+
+    profiles: Profiles
+    embeddings: np.ndarray | None
+
+    def of(self, task: Task) -> tuple[Profiles, np.ndarray | None]:
+        """Both, with one row for each of the task's."""
+        rows = task.rows[COMMUNITY].to_numpy()
+        return self.profiles.take(rows), None if self.embeddings is None else self.embeddings[rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +61,23 @@ class Learner:
                 allowed = ", ".join(get_args(kind))
                 raise TaxalmError(f"{name} is {getattr(self, name)!r}. Choose among {allowed}.")
 
-    def frozen_embeddings(self, profiles: Profiles) -> np.ndarray | None:
-        """They depend on no label, so all folds share them. None if the network will change."""
+    def prepare(self, profiles: Profiles) -> Communities:
+        profiles = without_host(profiles)
         if self.method in ("finetune", "lora"):
-            return None
-        return embed(self.model.network, encode(profiles, self.model.encoding), self.pooling)
+            return Communities(profiles, None)
+        sequences = encode(profiles, self.model.encoding)
+        return Communities(profiles, embed(self.model.network, sequences, self.pooling))
 
-    def trainable(self, profiles: Profiles, question: Question) -> tuple[np.ndarray, list[str]]:
-        """(samples,) which can be learned from, and a note for each reason that some cannot."""
-        faults = {"no label": question.labels.isna().all(axis=1).to_numpy()}
-        if question.covariate is not None:
-            faults[f"no {question.covariate.name!r}"] = question.covariate.isna().to_numpy()
+    def trainable(self, communities: Communities, task: Task) -> tuple[np.ndarray, list[str]]:
+        """(rows,) which can be learned from, and a note for each reason that some cannot."""
+        if seen := sorted(set(self.model.encoding.labels) & set(task.labels.to_numpy().ravel())):
+            raise TaxalmError(
+                f"The language model was pretrained with the labels {examples(seen)}, so it may "
+                "know the answers for held-out samples. Give one pretrained without --label."
+            )
+        profiles, _ = communities.of(task)
+        faults = {"no label": task.labels.isna().all(axis=1).to_numpy()}
+        faults |= {f"no {name!r}": each.isna().to_numpy() for name, each in task.covariates.items()}
         faults["no classified taxon"] = np.diff(profiles.abundances.indptr) == 0
         if self.method != "blend":
             usable = measure_coverage(profiles, self.model.encoding).usable
@@ -69,52 +97,70 @@ class Learner:
             )
         return keep, notes
 
-    def fit(
-        self, profiles: Profiles, question: Question, embeddings: np.ndarray | None
-    ) -> Predictor:
-        """On trainable samples, with their ``frozen_embeddings``."""
-        for target, labels in question.labels.items():
+    def fit(self, communities: Communities, task: Task, for_genera: bool = True) -> Predictor:
+        """On trainable rows. ``for_genera`` also fits heads for tables that have no species."""
+        for target, labels in task.labels.items():
             if labels.nunique() < 2:
                 raise TaxalmError(
                     f"The samples to learn from show {labels.nunique()} value of {target!r}, and "
                     "two are needed. In cross-validation, each class needs two groups or more."
                 )
-        covariate = question.covariate
-        codes, levels = np.zeros(len(profiles), dtype=int), pd.Index([])
-        if covariate is not None:
-            codes, levels = pd.factorize(covariate, sort=True)
-        model, features = self.model, []
-        heads: dict[str, Head] = {}
-        if embeddings is None:
-            held_out = make_folds(question, INNER_FOLDS + 1, self.seed) == 0
-            lora = self.method == "lora"
+        distinct = communities.profiles.take(task.rows[COMMUNITY].unique())
+        covariates, training = learn_covariates(task), describe_table(distinct, self.seed)
+        features = choose_features(distinct) if self.method == "blend" else []
+        predictor = Predictor(self.method, self.model, self.pooling, [], covariates, {}, training)
+
+        def fitted(features: list[str], members: list[str]) -> Predictor:
+            members = [*([TREES, LINEAR] if features else []), *members]
+            members += [COVARIATES] if covariates.kinds else []
+            heads = self._heads(communities, task, features, members)
+            return replace(predictor, features=features, heads=heads)
+
+        if communities.embeddings is None:
+            held_out = make_folds(task, INNER_FOLDS + 1, self.seed) == 0
+            settings = self.method == "lora", self.pooling, self.seed
             model, heads = tune(
-                model, profiles, question, codes, held_out, lora, self.pooling, self.seed
+                self.model, communities.profiles, task, covariates, held_out, *settings
             )
+            predictor = replace(predictor, model=model, heads=heads, initial=self.model)
         else:
-            features = choose_features(profiles) if self.method == "blend" else []
-            inputs = Inputs(embeddings, log_abundances(profiles, features), codes)
-            members = list(SHARES) if features else [LANGUAGE_MODEL]
-            for target, labels in question.labels.items():
-                rows = np.flatnonzero(labels.notna())
-                folds = make_folds(question.about(target).take(rows), INNER_FOLDS, self.seed)
-                heads[target] = fit_head(
-                    inputs.take(rows),
-                    labels.iloc[rows],
-                    question.kind == "classification",
-                    folds,
-                    max(len(levels), 1),
-                    members,
-                    self.seed,
-                )
-        return Predictor(
-            self.method,
-            model,
-            self.pooling,
-            features,
-            None if covariate is None else str(covariate.name),
-            levels.tolist(),
-            heads,
-            learn_familiarity(profiles, self.seed),
-            names_present(profiles),
+            predictor = fitted(features, [LANGUAGE_MODEL])
+        genera = [name for name in features if not is_species(name)]
+        return replace(
+            predictor,
+            genus=fitted(genera, [LANGUAGE_MODEL]) if for_genera and genera != features else None,
+            covariates_alone=fitted([], []) if covariates.kinds else None,
         )
+
+    def fit_final(
+        self, communities: Communities, task: Task, subjects: pd.Series | None
+    ) -> Predictor:
+        """``fit``, for a predictor that is kept and must know its training samples again."""
+        fingerprints = take_fingerprints(communities.of(task)[0], subjects)
+        return replace(self.fit(communities, task), fingerprints=fingerprints)
+
+    def _heads(
+        self, communities: Communities, task: Task, features: list[str], members: list[str]
+    ) -> dict[str, Head]:
+        profiles, embeddings = communities.of(task)
+        covariates = learn_covariates(task)
+        inputs = Inputs(
+            np.empty((len(profiles), 0)) if embeddings is None else embeddings,
+            log_abundances(profiles, features),
+            covariates.design(task.rows),
+            covariates.codes(task.rows),
+        )
+        heads = {}
+        for target, labels in task.labels.items():
+            rows = np.flatnonzero(labels.notna())
+            folds = make_folds(replace(task, targets=(target,)).take(rows), INNER_FOLDS, self.seed)
+            heads[target] = fit_head(
+                inputs.take(rows),
+                labels.iloc[rows],
+                task.kind == "classification",
+                folds,
+                covariates.level_count,
+                members,
+                self.seed,
+            )
+        return heads

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 
-from taxalm.training.labels import one_hot
+from taxalm.evaluation.task import one_hot
 from taxalm.training.ridge import ridge_by_level
 
 # Inverse penalties, for features scaled so that the mean squared length of a row is one.
@@ -54,6 +52,10 @@ def fit_linear(
             Linear(by_level[..., None], (bias - by_level @ mean)[:, None])
             for by_level, bias in zip(weights / scale, biases, strict=True)
         ]
+
+    # scikit-learn takes a second to import, and predicting needs none of it.
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
 
     design = np.hstack([scaled, one_hot(levels, shape[0])]).astype(np.float32)
     models, present = [], np.unique(truth)

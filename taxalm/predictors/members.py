@@ -1,17 +1,21 @@
 """Fit one target's members on a frozen language model, choosing and blending on inner folds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from taxalm.predictors import head
 from taxalm.predictors.blend import Blend, fit_blend
+from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, Head, Inputs
 from taxalm.predictors.linear import STRENGTHS, Linear, fit_linear
-from taxalm.predictors.predictor import LANGUAGE_MODEL, Head, Inputs
 from taxalm.predictors.trees import Trees, fit_trees
 
-SHARES = {"trees": 2.0, "linear": 2.0, LANGUAGE_MODEL: 1.0}
+# The covariates are a second source of evidence, so they start with as much weight as the taxa.
+SHARES = {head.TREES: 2.0, LINEAR: 2.0, LANGUAGE_MODEL: 1.0, COVARIATES: 5.0}
 TREES, INNER_TREES = 300, 60
+_FEWEST_IN_CLASS = 5  # a smaller class says little of what its samples usually hold
 
 
 def fit_head(
@@ -23,6 +27,7 @@ def fit_head(
     names: Sequence[str],
     seed: int,
 ) -> Head:
+    """``folds`` are the inner ones, ``levels`` those of the covariate, ``names`` the members'."""
     truth, classes = pd.factorize(labels, sort=True) if classify else (labels.to_numpy(), None)
     shape = levels, 1 if classes is None else len(classes)
 
@@ -36,9 +41,9 @@ def fit_head(
     def candidates(
         name: str, rows: np.ndarray, trees: int, strengths: Sequence[float]
     ) -> Sequence[Linear | Trees]:
-        features, codes = inputs.take(rows).read_by(name)
+        features, codes = (array[rows] for array in inputs.read_by(name))
         answers = truth[rows] - baseline_of(rows)[codes]
-        if name == "trees":
+        if name == head.TREES:
             return [fit_trees(features, codes, answers, shape, trees, seed)]
         return fit_linear(features, codes, answers, shape, strengths)
 
@@ -47,9 +52,9 @@ def fit_head(
     rest = truth - baseline[inputs.levels]
     members, held_out = {}, {}
     for name in names:
-        outputs = np.empty((1 if name == "trees" else len(STRENGTHS), len(truth), shape[1]))
+        outputs = np.empty((1 if name == head.TREES else len(STRENGTHS), len(truth), shape[1]))
         for fold in np.unique(folds):
-            features, codes = inputs.take(folds == fold).read_by(name)
+            features, codes = (array[folds == fold] for array in inputs.read_by(name))
             # The held-out rows have no part in the baseline of their own fold.
             drift = (baseline_of(folds != fold) - baseline)[codes, None]
             for at, member in enumerate(candidates(name, folds != fold, INNER_TREES, STRENGTHS)):
@@ -58,19 +63,51 @@ def fit_head(
         held_out[name] = outputs[best]
         [members[name]] = candidates(name, everything, TREES, STRENGTHS[best : best + 1])
 
-    def blend_of(chosen: Sequence[str]) -> Blend:
-        outputs = np.stack([held_out[name] for name in chosen])
-        shares = np.array([SHARES[name] for name in chosen])
-        return fit_blend(outputs, rest, shares, np.bincount(truth) if classify else None)
-
-    others = [name for name in names if name != LANGUAGE_MODEL]
-    return Head(
-        None if classes is None else classes.tolist(),
-        members,
-        blend_of(names),
-        baseline.astype(float),
-        blend_of(others) if others else None,
+    names_of_classes = None if classes is None else classes.tolist()
+    fitted = blend_members(
+        names_of_classes, members, held_out, truth, everything, baseline, inputs.levels
     )
+    means, prevalence = _by_class(inputs.abundances, truth if classify else rest > np.median(rest))
+    return replace(fitted, class_means=means, prevalence=prevalence)
+
+
+def blend_members(
+    classes: list[str] | None,
+    members: dict[str, Linear | Trees],
+    outputs: dict[str, np.ndarray],
+    truth: np.ndarray,
+    held_out: np.ndarray,
+    baseline: np.ndarray,
+    levels: np.ndarray,
+) -> Head:
+    """``outputs`` are each member's for the ``held_out`` rows of ``truth`` and ``levels``."""
+    offsets = baseline[levels[held_out]]
+    answers = truth[held_out] if classes else truth[held_out] - offsets
+    sizes = np.bincount(truth, minlength=len(classes)) if classes else None
+
+    def blend_of(names: list[str]) -> Blend:
+        shares = np.array([SHARES[name] for name in names])
+        return fit_blend(np.stack([outputs[name] for name in names]), answers, shares, sizes)
+
+    blend = blend_of(list(members))
+    fitted = Head(classes, members, blend, baseline.astype(float))
+    if head.TREES in members:
+        fitted = replace(fitted, ablated=blend_of([m for m in members if m != LANGUAGE_MODEL]))
+    if classes:
+        return fitted
+    non_negative = bool(truth.min() >= 0)
+    values = blend.combine(np.stack([outputs[name] for name in members]))[:, 0] + offsets
+    values = values.clip(0) if non_negative else values
+    residuals = np.stack([values, truth[held_out] - values])[:, np.argsort(values, kind="stable")]
+    return replace(fitted, residuals=residuals, non_negative=non_negative)
+
+
+def _by_class(abundances: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """``Head.class_means`` and ``Head.prevalence``."""
+    parts = [abundances[codes == code] for code in np.unique(codes)]
+    parts = [part for part in parts if len(part) >= _FEWEST_IN_CLASS] or [abundances]
+    prevalence = np.min([(part > 0).sum(axis=0) / (len(part) + 1) for part in parts], axis=0)
+    return np.stack([part.mean(axis=0) for part in parts]), prevalence
 
 
 def _loss(outputs: np.ndarray, truth: np.ndarray) -> float:

@@ -25,8 +25,13 @@ class Familiarity:
     centres: np.ndarray  # (clusters, taxa), of length one
     threshold: float
 
+    @property
+    def typical(self) -> pd.Series:
+        """By taxon, its abundance in an average cluster's centre."""
+        return pd.Series((self.centres**2).mean(axis=0), self.taxa)
+
     def is_unlike(self, profiles: Profiles) -> np.ndarray:
-        roots, taxa = _hellinger(profiles)
+        roots, taxa = hellinger(profiles)
         columns = pd.Index(self.taxa).get_indexer(taxa)
         cosines = roots @ (self.centres[:, columns] * (columns >= 0)).T
         return cosines.max(axis=1) < self.threshold
@@ -35,7 +40,7 @@ class Familiarity:
 def learn_familiarity(profiles: Profiles, seed: int) -> Familiarity:
     from sklearn.cluster import KMeans  # slow to import, and not needed to predict
 
-    roots, taxa = _hellinger(profiles)
+    roots, taxa = hellinger(profiles)
     present = np.flatnonzero(roots.count_nonzero(axis=0))
     roots = sparse.csr_array(roots[:, present])
     roots.indices, roots.indptr = roots.indices.astype(np.int32), roots.indptr.astype(np.int32)
@@ -52,7 +57,7 @@ def learn_familiarity(profiles: Profiles, seed: int) -> Familiarity:
     return Familiarity([taxa[at] for at in present], sums / np.sqrt(squares)[:, None], threshold)
 
 
-def _hellinger(profiles: Profiles) -> tuple[sparse.csr_array, list[str]]:
+def hellinger(profiles: Profiles) -> tuple[sparse.csr_array, list[str]]:
     """Rows of length one, as abundances sum to one."""
     table, taxa = token_table(profiles, "genus")
     return table.sqrt(), taxa

@@ -1,6 +1,10 @@
-"""A fitted predictor: all is frozen in it, so a sample scores the same in any table."""
+"""A fitted predictor. All is frozen in it, so other samples never move a sample's outputs.
 
-from dataclasses import dataclass, replace
+They can only show that the table lacks taxa, which withholds a prediction or takes it from genera.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -10,194 +14,257 @@ from taxalm.errors import examples
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
-from taxalm.predictors.blend import Blend
-from taxalm.predictors.features import log_abundances
-from taxalm.predictors.linear import Linear
-from taxalm.predictors.novelty import Familiarity
-from taxalm.predictors.trees import Trees
+from taxalm.predictors import unreported
+from taxalm.predictors.covariates import Covariates
+from taxalm.predictors.features import is_species, log_abundances
+from taxalm.predictors.fingerprints import Fingerprints
+from taxalm.predictors.head import Head, Inputs
+from taxalm.predictors.training_table import SPECIES, TrainingTable, relabel, without_host
 from taxalm.profiles.quality import above_floor
-from taxalm.profiles.table import SAMPLE, Profiles, sum_columns
+from taxalm.profiles.table import SAMPLE, Profiles
 from taxalm.profiles.taxonomy import token_of
 from taxalm.tokens.coverage import known_lineages
 from taxalm.tokens.encode import encode
-from taxalm.tokens.matching import rename_taxa
 
 Method = Literal["blend", "probe", "finetune", "lora"]
-LANGUAGE_MODEL = "language_model"  # the member that reads embeddings; the others read abundances
 
 NOTHING_KNOWN = "no known taxa"
 UNKNOWN_COVARIATE = "unknown covariate"
+TOO_COARSE = "too coarse"
+UNREPORTED = "needs unreported taxa"
 UNLIKE = "unlike training data"
-WITHHELD = (NOTHING_KNOWN, UNKNOWN_COVARIATE)
+SEEN = "seen in training"
+WITHHELD = {
+    NOTHING_KNOWN: "Compare the table with the training one by `taxalm inspect`.",
+    UNKNOWN_COVARIATE: "A covariate is blank, or has a value that training did not show.",
+    TOO_COARSE: "The model needs a finer rank: give one, or fit again at this table's rank.",
+    UNREPORTED: "The model leans on taxa that the table lacks: profile both cohorts alike.",
+}
 _BLOCK = 4096  # samples whose dense features are in memory at once
 
 
 @dataclass(frozen=True, eq=False)
-class Inputs:
-    """What the members read, one row a sample."""
+class Samples:
+    """A table as a predictor reads it. The arrays have one row a sample.
 
+    Attributes:
+        profiles: under the names of the training table.
+        by_genus: the sample is predicted by the heads that know no species.
+    """
+
+    profiles: Profiles
     embeddings: np.ndarray
-    abundances: np.ndarray
-    levels: np.ndarray  # codes of the covariate
+    covariates: pd.DataFrame
+    coverage: np.ndarray
+    by_genus: np.ndarray
+    flags: np.ndarray
+
+    @property
+    def withheld(self) -> np.ndarray:
+        return np.isin(self.flags, list(WITHHELD))
+
+    @property
+    def served(self) -> np.ndarray:
+        """The rows that get a prediction."""
+        return np.flatnonzero(~self.withheld)
+
+    @property
+    def flagged(self) -> pd.DataFrame:
+        return pd.DataFrame({SAMPLE: self.profiles.ids, "flag": self.flags})
 
     def take(self, rows: np.ndarray) -> Self:
-        return type(self)(self.embeddings[rows], self.abundances[rows], self.levels[rows])
-
-    def read_by(self, member: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.embeddings if member == LANGUAGE_MODEL else self.abundances, self.levels
-
-
-@dataclass(frozen=True, eq=False)
-class Head:
-    """The members that predict one target. ``classes`` is None for regression."""
-
-    classes: list[str] | None
-    members: dict[str, Linear | Trees]
-    blend: Blend
-    baseline: np.ndarray  # (levels,) the members of a regression predict what is left after this
-    ablated: Blend | None = None  # of the members but the language model, for the report only
-
-    def without_language_model(self) -> Self:
-        others = {name: each for name, each in self.members.items() if name != LANGUAGE_MODEL}
-        return replace(self, members=others, blend=self.ablated) if self.ablated else self
-
-    def predict(self, inputs: Inputs) -> np.ndarray:
-        outputs = [member.predict(*inputs.read_by(name)) for name, member in self.members.items()]
-        return self.blend.combine(np.stack(outputs)) + self.baseline[inputs.levels, None]
-
-    def calls(self, outputs: np.ndarray) -> np.ndarray:
-        """(samples,) classes or values; missing where the outputs are."""
-        if self.classes is None:
-            return outputs[:, 0]
-        chosen = np.array(self.classes, dtype=object)[self.blend.call(outputs)]
-        return np.where(np.isnan(outputs[:, 0]), np.array(None), chosen)
+        arrays = self.coverage[rows], self.by_genus[rows], self.flags[rows]
+        return type(self)(
+            self.profiles.take(rows), self.embeddings[rows], self.covariates.iloc[rows], *arrays
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
+    """Attributes that may be None are so in the models of earlier releases.
+
+    Attributes:
+        keeps_host: host and organelle reads count as taxa, as they did in earlier releases.
+        genus: the same predictor fitted without species, if the training table had them.
+        covariates_alone: the same predictor fitted without taxa, if it has covariates.
+        initial: the language model before it was fine-tuned.
+        positive: the classes that were named as the cases.
+    """
+
     method: Method
     model: LanguageModel
     pooling: Pooling
     features: list[str]
-    covariate: str | None
-    levels: list[str]
+    covariates: Covariates
     heads: dict[str, Head]
-    familiarity: Familiarity
-    names: list[str]  # of every rank in the training table
+    training: TrainingTable
+    keeps_host: bool = False
+    genus: "Predictor | None" = None
+    covariates_alone: "Predictor | None" = None
+    fingerprints: Fingerprints | None = None
+    initial: LanguageModel | None = None
+    positive: list[str] = field(default_factory=list)
 
-    def outputs(
+    def read(
         self,
         profiles: Profiles,
-        covariate: pd.Series | None = None,
+        covariates: pd.DataFrame | None = None,
         embeddings: np.ndarray | None = None,
-    ) -> dict[str, np.ndarray]:
+    ) -> Samples:
+        """Name, embed and flag a table's samples."""
+        profiles = self.training.cut(profiles if self.keeps_host else without_host(profiles))
+        lineages = self.training.place(profiles.lineages, self.model.encoding)
+        placed = relabel(profiles, lineages)
+        covariates = profiles.metadata[[]] if covariates is None else covariates
+        coverage = self._coverage(profiles, lineages)
+        coarse = unreported.stops_above(placed, self.training.needed_depth)
+        by_genus = np.zeros(len(profiles), dtype=bool)
+        if self.genus:
+            lost, lost_by_genus = self._lost(placed), self.genus._lost(placed)
+            by_genus = unreported.stops_above(placed, SPECIES)
+            by_genus |= lost > max(unreported.NEGLIGIBLE, lost_by_genus)
+        elif unreported.lacks_species(placed) and self._leans_on_species():
+            coarse |= unreported.stops_above(placed, SPECIES)
+        faults = {
+            NOTHING_KNOWN: coverage == 0,
+            UNKNOWN_COVARIATE: ~self.covariates.known(covariates),
+            TOO_COARSE: coarse,
+            UNLIKE: self.training.familiarity.is_unlike(placed),
+        }
+        flags = np.select(list(faults.values()), list(faults), "").astype(object)
+        embeddings = self.embed(profiles) if embeddings is None else embeddings
+        samples = Samples(placed, embeddings, covariates, coverage, by_genus, flags)
+        flags[self._needs_unreported(samples)] = UNREPORTED
+        return samples
+
+    def embed(self, profiles: Profiles) -> np.ndarray:
+        return embed(self.model.network, encode(profiles, self.model.encoding), self.pooling)
+
+    def outputs(self, samples: Samples) -> dict[str, np.ndarray]:
         """By target, (samples, classes or 1) outputs; NaN where the prediction is withheld."""
-        if embeddings is None:
-            sequences = encode(profiles, self.model.encoding)
-            embeddings = embed(self.model.network, sequences, self.pooling)
-        levels = self._level_codes(covariate, len(profiles))
-        rows = np.flatnonzero((self.coverage(profiles) > 0) & (levels >= 0))
-        profiles = self._as_in_training(profiles)
         outputs = {
-            target: np.full((len(profiles), len(head.blend.bias)), np.nan)
+            target: np.full((len(samples.flags), len(head.blend.bias)), np.nan)
             for target, head in self.heads.items()
         }
-        for start in range(0, len(rows), _BLOCK):
-            block = rows[start : start + _BLOCK]
-            abundances = log_abundances(profiles.take(block), self.features)
-            inputs = Inputs(embeddings[block], abundances, levels[block])
-            for target, head in self.heads.items():
-                outputs[target][block] = head.predict(inputs)
+        for predictor, rows in self._parts(samples):
+            for block, inputs in predictor._inputs(samples, rows):
+                for target, head in predictor.heads.items():
+                    outputs[target][block] = head.predict(inputs)
         return outputs
 
-    def coverage(self, profiles: Profiles) -> np.ndarray:
+    def calls(self, samples: Samples, target: str, outputs: np.ndarray) -> np.ndarray:
+        """(samples,) the target's classes or values; missing where they are withheld."""
+        calls = self.heads[target].calls(outputs).copy()
+        if self.genus:
+            calls[samples.by_genus] = self.genus.heads[target].calls(outputs[samples.by_genus])
+        return calls
+
+    def table(self, samples: Samples, confidence: float | None = None) -> pd.DataFrame:
+        """``Sample``, each target's columns, ``coverage`` and ``flag``."""
+        columns: dict[str, object] = {SAMPLE: samples.profiles.ids}
+        for target, outputs in self.outputs(samples).items():
+            call, *probabilities = self.columns(target)
+            columns[call] = self.calls(samples, target, outputs)
+            columns |= {name: outputs[:, at] for at, name in enumerate(probabilities)}
+            if confidence is not None:
+                sets = pd.DataFrame(self.heads[target].conformal(outputs, confidence))
+                if self.genus:
+                    others = pd.DataFrame(self.genus.heads[target].conformal(outputs, confidence))
+                    sets.loc[samples.by_genus] = others
+                columns |= dict(sets.add_suffix(self.suffix(target)).items())
+        flags = samples.flags.astype(str)
+        return pd.DataFrame({**columns, "coverage": samples.coverage.round(4), "flag": flags})
+
+    def without_language_model(self) -> Self:
+        heads = {target: head.without_language_model() for target, head in self.heads.items()}
+        return replace(self, heads=heads, genus=self.genus and self.genus.without_language_model())
+
+    def about(self, target: str) -> Self:
+        """The predictor of one of its targets."""
+        genus = self.genus and self.genus.about(target)
+        return replace(self, heads={target: self.heads[target]}, genus=genus)
+
+    def reliance(self) -> np.ndarray:
+        """(features,) each one's share of the trees' splits, over all targets."""
+        return np.mean([head.reliance(len(self.features)) for head in self.heads.values()], axis=0)
+
+    def columns(self, target: str) -> list[str]:
+        """The names of a target's prediction and of its classes' probabilities."""
+        suffix, classes = self.suffix(target), self.heads[target].classes or []
+        return [f"prediction{suffix}", *(f"p{suffix}_{name}" for name in classes)]
+
+    def suffix(self, target: str) -> str:
+        return f"_{target}" if len(self.heads) > 1 else ""
+
+    def _coverage(self, profiles: Profiles, placed: list[str]) -> np.ndarray:
         """(samples,) the share of abundance in taxa that some member can tell apart."""
         known = known_lineages(profiles.lineages, self.model.encoding)
         if self.method == "blend":
             # "Bacteria" alone says nothing of a community.
-            seen = {taxon for taxon in self.familiarity.taxa if not taxon.startswith("k__")}
-            lineages = rename_taxa(profiles.lineages, self.names, self.model.encoding)
-            known |= np.array([token_of(text, "genus") in seen for text in lineages], bool)
+            seen = {name for name in self.training.familiarity.taxa if not name.startswith("k__")}
+            known |= np.array([token_of(text, "genus") in seen for text in placed], bool)
         return above_floor(profiles.abundances, self.model.encoding.floor) @ known
 
-    def predictions(
-        self, outputs: dict[str, np.ndarray], confidence: float | None = None
-    ) -> dict[str, object]:
-        """Each target's columns."""
-        columns: dict[str, object] = {}
-        for target, head in self.heads.items():
-            call, *probabilities = self.columns(target)
-            columns[call] = head.calls(outputs[target])
-            columns |= {name: outputs[target][:, at] for at, name in enumerate(probabilities)}
-            if confidence is not None:
-                sets = _conformal(head, outputs[target], confidence)
-                columns |= {name + self._suffix(target): values for name, values in sets.items()}
-        return columns
+    def _parts(self, samples: Samples) -> Iterator[tuple["Predictor", np.ndarray]]:
+        """This predictor and that of genera, each with the rows that it predicts."""
+        served = ~samples.withheld
+        by_genus = samples.by_genus & bool(self.genus)
+        for predictor, mask in (self, served & ~by_genus), (self.genus, served & by_genus):
+            if predictor and mask.any():
+                yield predictor, np.flatnonzero(mask)
 
-    def table(
-        self,
-        profiles: Profiles,
-        outputs: dict[str, np.ndarray],
-        covariate: pd.Series | None = None,
-        confidence: float | None = None,
-    ) -> pd.DataFrame:
-        """``Sample``, each target's columns, ``coverage`` and ``flag``."""
-        columns = {SAMPLE: profiles.ids, **self.predictions(outputs, confidence)}
-        coverage = self.coverage(profiles)
-        faults = {
-            NOTHING_KNOWN: coverage == 0,
-            UNKNOWN_COVARIATE: self._level_codes(covariate, len(profiles)) < 0,
-            UNLIKE: self.familiarity.is_unlike(self._as_in_training(profiles)),
-        }
-        flag = np.select(list(faults.values()), list(faults), "")
-        return pd.DataFrame({**columns, "coverage": coverage.round(4), "flag": flag})
+    def _inputs(self, samples: Samples, rows: np.ndarray) -> Iterator[tuple[np.ndarray, Inputs]]:
+        for start in range(0, len(rows), _BLOCK):
+            block = rows[start : start + _BLOCK]
+            part = samples if len(block) == len(samples.flags) else samples.take(block)
+            abundances = log_abundances(part.profiles, self.features)
+            covariates = self.covariates.design(part.covariates)
+            levels = self.covariates.codes(part.covariates)
+            yield block, Inputs(part.embeddings, abundances, covariates, levels)
 
-    def predict(
-        self,
-        profiles: Profiles,
-        covariate: pd.Series | None = None,
-        confidence: float | None = None,
-    ) -> pd.DataFrame:
-        return self.table(profiles, self.outputs(profiles, covariate), covariate, confidence)
+    def _lost(self, placed: Profiles) -> float:
+        return max(
+            unreported.find_unreported(placed, head, self.features, self.training)[1]
+            for head in self.heads.values()
+        )
 
-    def without_language_model(self) -> Self:
-        heads = {target: head.without_language_model() for target, head in self.heads.items()}
-        return replace(self, heads=heads)
+    def _leans_on_species(self) -> bool:
+        species = np.array([is_species(name) for name in self.features], dtype=bool)
+        return self.reliance()[species].sum() > unreported.NEGLIGIBLE
 
-    def columns(self, target: str) -> list[str]:
-        """The names of a target's prediction and of its classes' probabilities."""
-        suffix, classes = self._suffix(target), self.heads[target].classes or []
-        return [f"prediction{suffix}", *(f"p{suffix}_{name}" for name in classes)]
-
-    def _as_in_training(self, profiles: Profiles) -> Profiles:
-        """So that the trees find Firmicutes in a table that calls them Bacillota."""
-        lineages = rename_taxa(profiles.lineages, self.names, self.model.encoding)
-        abundances, distinct = sum_columns(profiles.abundances, lineages)
-        return replace(profiles, abundances=abundances, lineages=distinct)
-
-    def _suffix(self, target: str) -> str:
-        return f"_{target}" if len(self.heads) > 1 else ""
-
-    def _level_codes(self, covariate: pd.Series | None, samples: int) -> np.ndarray:
-        if self.covariate is None or covariate is None:
-            return np.full(samples, -1 if self.covariate else 0)
-        return pd.Index(self.levels).get_indexer(covariate)
+    def _needs_unreported(self, samples: Samples) -> np.ndarray:
+        """(samples,) whether any prediction rests on taxa that the table cannot report."""
+        needs = np.zeros(len(samples.flags), dtype=bool)
+        for predictor, rows in self._parts(samples):
+            for head in predictor.heads.values():
+                features, lost = unreported.find_unreported(
+                    samples.profiles, head, predictor.features, self.training
+                )
+                if head.class_means is None or not predictor.features:
+                    needs[rows] |= lost > unreported.TOO_MUCH
+                elif lost > unreported.NEGLIGIBLE:
+                    for block, inputs in predictor._inputs(samples, rows):
+                        needs[block] |= unreported.would_change(head, inputs, features)
+        return needs
 
 
-def flag_notes(table: pd.DataFrame) -> list[str]:
-    """A sentence for each flag that a table of predictions holds."""
-    return [
-        f"{len(ids):,} of {len(table):,} samples are flagged {flag!r}"
-        f"{' and get no prediction' if flag in WITHHELD else ''}: {examples(ids.tolist())}."
-        for flag, ids in table.groupby("flag")[SAMPLE]
-        if flag
-    ]
-
-
-def _conformal(head: Head, outputs: np.ndarray, confidence: float) -> dict[str, object]:
-    tolerance = head.blend.tolerance(confidence)
-    if head.classes is None:
-        return {"lower": outputs[:, 0] - tolerance, "upper": outputs[:, 0] + tolerance}
-    classes = np.array(head.classes)
-    plausible = (1 - outputs <= tolerance) | (head.calls(outputs)[:, None] == classes)
-    return {"plausible": [" | ".join(classes[row]) for row in plausible]}
+def flag_notes(table: pd.DataFrame, by_genus: np.ndarray | bool = False) -> list[str]:
+    """A sentence for each flag in the predictions, and one if genera stood in for species."""
+    notes = []
+    if count := (by_genus & ~table["flag"].isin(WITHHELD)).sum():
+        notes.append(
+            f"{count:,} of {len(table):,} samples lack species that the model knows, and are "
+            "predicted from their genera."
+        )
+    for flag, ids in table.groupby("flag")[SAMPLE]:
+        if flag:
+            outcome = (
+                " and get no prediction"
+                if flag in WITHHELD
+                else " and are not scored" * (flag == SEEN)
+            )
+            notes.append(
+                f"{len(ids):,} of {len(table):,} samples are flagged {flag!r}{outcome}: "
+                f"{examples(ids.tolist())}. {WITHHELD.get(flag, '')}".rstrip()
+            )
+    return notes

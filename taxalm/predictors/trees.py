@@ -1,12 +1,17 @@
 """Extremely randomised trees as plain arrays, which outlive any scikit-learn release."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
+from joblib import cpu_count
 from scipy import sparse
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
-from taxalm.training.labels import one_hot
+from taxalm.evaluation.task import one_hot
+
+_ROWS_FOR_THREADS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +43,28 @@ class Trees:
         reached = sparse.csr_array((np.ones(len(nodes)), nodes, starts), (len(design), count))
         return (reached @ leaves).toarray() / trees
 
+    def reliance(self, features: int) -> np.ndarray:
+        """(features,) each one's share of the splits. A split counts half as much as its parent."""
+        shares, nodes, weight = np.zeros(features + self.shape[0]), self.roots, 1.0
+        while len(nodes := nodes[self.children[nodes, 0] >= 0]):
+            shares += weight * np.bincount(self.feature[nodes], minlength=len(shares))
+            nodes, weight = self.children[nodes].ravel(), weight / 2
+        return shares[:features] / max(shares.sum(), 1e-12)
+
+    def is_sound(self, features: int) -> bool:
+        """Whether every path ends in a leaf with a value, as damaged arrays may not."""
+        leaf, numbers = self.children[:, 0] < 0, np.arange(len(self.feature))
+        sparse.csr_array(
+            (self.values, self.columns, self.offsets), (len(leaf), self.shape[1])
+        ).check_format()
+        return bool(
+            (np.diff(self.roots) > 0).all()
+            and (self.children[~leaf] > numbers[~leaf, None]).all()
+            and self.children.max() < len(leaf)
+            and self.feature.max() < features + self.shape[0]
+            and (self.shape[1] == 1 or (np.diff(self.offsets)[leaf] > 0).all())
+        )
+
 
 def fit_trees(
     features: np.ndarray,
@@ -47,29 +74,55 @@ def fit_trees(
     trees: int,
     seed: int,
 ) -> Trees:
-    """``shape`` is the number of covariate levels, and of classes (1 for regression)."""
-    settings = {"n_estimators": trees, "random_state": seed, "n_jobs": -1}
-    if shape[1] == 1:
-        forest = ExtraTreesRegressor(max_features=0.15, min_samples_leaf=2, **settings)
-    else:
-        forest = ExtraTreesClassifier(class_weight="balanced", **settings)
-    forest.fit(np.hstack([features, one_hot(levels, shape[0])]), truth)
+    """``shape`` is the number of covariate levels, and of classes (1 for regression).
 
-    parts = [estimator.tree_ for estimator in forest.estimators_]
-    roots = np.cumsum([0] + [part.node_count for part in parts[:-1]])
-    children, values = [], []
-    for root, part in zip(roots, parts, strict=True):
-        pairs = np.column_stack([part.children_left, part.children_right])
-        children.append(np.where(pairs >= 0, pairs + root, -1))
-        values.append(sparse.csr_array(part.value[:, 0] * (pairs[:, :1] < 0)))
-    leaves = sparse.vstack(values, format="csr")
+    These are the trees of scikit-learn's ``ExtraTrees`` ensembles with this seed. They are grown
+    one by one, since on a hundred samples the ensemble spends most of its time on its own checks.
+    """
+    # scikit-learn takes a second to import, and predicting needs none of it.
+    from sklearn import config_context
+    from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
+
+    design = np.asfortranarray(np.hstack([features, one_hot(levels, shape[0])]), np.float32)
+    if shape[1] == 1:
+        outputs, answers, weights = np.zeros(1), truth.astype(float), None
+        new_tree = partial(ExtraTreeRegressor, max_features=0.15, min_samples_leaf=2)
+    else:
+        outputs, answers, sizes = np.unique(truth, return_inverse=True, return_counts=True)
+        weights, new_tree = (
+            (len(truth) / (len(sizes) * sizes))[answers],
+            partial(ExtraTreeClassifier),
+        )
+
+    def grow(seed: int) -> Any:
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return (
+                new_tree(random_state=seed).fit(design, answers, weights, check_input=False).tree_
+            )
+
+    seeds = np.random.RandomState(seed).randint(np.iinfo(np.int32).max, size=trees)
+    # A tree grows outside Python's lock, but a small one too briefly for threads to gain.
+    with ThreadPoolExecutor(cpu_count() if len(design) > _ROWS_FOR_THREADS else 1) as pool:
+        parts = list(pool.map(grow, seeds.tolist()))
+
+    nodes = [part.node_count for part in parts]
+    roots = np.cumsum([0, *nodes[:-1]])
+    pairs = np.concatenate([np.column_stack([p.children_left, p.children_right]) for p in parts])
+    # With hundreds of classes, the dense values of all trees at once would not fit in memory.
+    batches = (parts[at : at + 30] for at in range(0, trees, 30))
+    leaves = sparse.vstack([_leaf_values(batch) for batch in batches], format="csr")
     return Trees(
         roots,
-        np.concatenate(children).astype(np.int32),
+        np.where(pairs >= 0, pairs + np.repeat(roots, nodes)[:, None], -1).astype(np.int32),
         np.concatenate([part.feature for part in parts]).astype(np.int32),
         np.concatenate([part.threshold for part in parts]),
         leaves.data,
-        getattr(forest, "classes_", np.zeros(1))[leaves.indices].astype(np.int32),
+        outputs[leaves.indices].astype(np.int32),
         leaves.indptr.astype(np.int32),
         np.array(shape),
     )
+
+
+def _leaf_values(trees: list[Any]) -> sparse.csr_array:
+    values = [tree.value[:, 0] * (tree.children_left < 0)[:, None] for tree in trees]
+    return sparse.csr_array(np.concatenate(values))

@@ -1,4 +1,4 @@
-"""Fine-tune the language model itself for a user's question, whole or by LoRA."""
+"""Fine-tune the language model itself for a user's task, whole or by LoRA."""
 
 from contextlib import nullcontext
 from copy import deepcopy
@@ -6,29 +6,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from taxalm.evaluation.labelled import Question
 from taxalm.evaluation.task import COMMUNITY, SPLIT, Task
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
 from taxalm.models.lora import low_rank
-from taxalm.predictors.blend import fit_blend
-from taxalm.predictors.linear import Linear
-from taxalm.predictors.predictor import LANGUAGE_MODEL, Head
+from taxalm.predictors.covariates import Covariates
+from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, Head
+from taxalm.predictors.linear import Linear, fit_linear
+from taxalm.predictors.members import blend_members
+from taxalm.predictors.trees import Trees
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.encode import encode
 from taxalm.training.finetuning import Tuned, finetune
 from taxalm.training.recipes import RECIPES
 from taxalm.training.settings import Budget
 
+_STRENGTH = 30.0  # of the covariates' linear member, for which no inner folds choose
 _LORA_RATE = 5  # times that of a full fine-tuning: the updates start at zero and are few
 
 
 def tune(
     model: LanguageModel,
     profiles: Profiles,
-    question: Question,
-    levels: np.ndarray,
+    task: Task,
+    covariates: Covariates,
     held_out: np.ndarray,
     lora: bool,
     pooling: Pooling,
@@ -36,18 +38,13 @@ def tune(
 ) -> tuple[LanguageModel, dict[str, Head]]:
     """A tuned copy and its heads. The ``held_out`` rows stop the training and calibrate it."""
     # A class or a level that only held-out rows show would get no output.
-    categories = [] if question.covariate is None else [question.covariate]
-    if question.kind == "classification":
-        categories += [column for _, column in question.labels.items()]
-    for column in categories:
+    categories = [task.covariate] if task.covariate else []
+    categories += task.targets if task.kind == "classification" else ()
+    for _, column in task.rows[categories].items():
         held_out = held_out & (column.isin(column[~held_out]) | column.isna()).to_numpy()
-    rows = question.labels.assign(
-        **{COMMUNITY: np.arange(len(profiles)), SPLIT: np.where(held_out, "validation", "train")}
+    task = replace(
+        task, rows=task.rows.assign(**{SPLIT: np.where(held_out, "validation", "train")})
     )
-    covariate = None if question.covariate is None else str(question.covariate.name)
-    if covariate:
-        rows[covariate] = question.covariate
-    task = Task(", ".join(question.labels), question.kind, tuple(question.labels), rows, covariate)
 
     settings = replace(RECIPES["default"].finetune, pooling=pooling)
     if lora:
@@ -56,20 +53,34 @@ def tune(
     with low_rank(network, seed) if lora else nullcontext():
         tuned = finetune(network, task, sequences, settings, Budget(), seed)
 
-    unseen = np.flatnonzero(held_out)
-    embeddings = embed(network, sequences.take(unseen), pooling)
+    embeddings = embed(network, sequences.take(task.rows[COMMUNITY].to_numpy()[held_out]), pooling)
+    design, levels = covariates.design(task.rows), covariates.codes(task.rows)
     heads = {}
     for target, linear, shift in zip(
         tuned.labels.targets, _linear_heads(tuned), tuned.labels.shift.T, strict=True
     ):
-        labelled = rows[target].notna().to_numpy()
-        classes = task.levels(target) if question.kind == "classification" else None
-        truth = task.codes(target) if classes else rows[target].to_numpy() - shift
-        outputs = linear.predict(embeddings, levels[unseen])[labelled[unseen]]
-        sizes = np.bincount(truth[labelled]) if classes else None
-        blend = fit_blend(outputs[None], truth[held_out & labelled], np.ones(1), sizes)
+        labelled = task.rows[target].notna().to_numpy()
+        train, unseen = labelled & ~held_out, labelled & held_out
+        classes = task.levels(target) if task.kind == "classification" else None
+        truth = task.codes(target) if classes else task.rows[target].to_numpy()
+        members: dict[str, Linear | Trees] = {LANGUAGE_MODEL: linear}
+        outputs = {LANGUAGE_MODEL: linear.predict(embeddings[labelled[held_out]], levels[unseen])}
+        if task.additive:
+            answers = truth if classes else truth - shift
+            shape = covariates.level_count, len(classes or [None])
+            [added] = fit_linear(design[train], levels[train], answers[train], shape, [_STRENGTH])
+            members[COVARIATES] = added
+            outputs[COVARIATES] = added.predict(design[unseen], levels[unseen])
         baseline = shift[np.unique(levels, return_index=True)[1]]
-        heads[target] = Head(classes, {LANGUAGE_MODEL: linear}, blend, baseline)
+        heads[target] = blend_members(
+            classes,
+            members,
+            outputs,
+            truth[labelled],
+            held_out[labelled],
+            baseline,
+            levels[labelled],
+        )
     return LanguageModel(network, model.encoding), heads
 
 

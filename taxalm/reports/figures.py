@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#666666"
 FORMATS: dict[str, dict[str, None]] = {  # with the metadata that would differ between runs
     "png": {"Software": None},
-    "svg": {"Date": None},
+    "svg": {"Date": None, "Creator": None},
     "pdf": {"CreationDate": None},
 }
 _STYLE = {
@@ -31,6 +31,7 @@ _STYLE = {
     "grid.color": "#e5e5e5",
     "legend.frameon": False,
     "svg.hashsalt": "taxalm",
+    "svg.fonttype": "none",  # text stays editable
     "savefig.dpi": 140,
 }
 

@@ -35,11 +35,12 @@ class Table:
 @dataclass(frozen=True)
 class Picture:
     caption: str
-    png: bytes
+    image: bytes  # PNG or SVG
 
     @property
     def source(self) -> str:
-        return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
+        kind = "png" if self.image.startswith(b"\x89PNG") else "svg+xml"
+        return f"data:image/{kind};base64,{base64.b64encode(self.image).decode()}"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from sklearn.decomposition import PCA
 
 from taxalm.errors import TaxalmError
 from taxalm.files import write_bytes
@@ -56,6 +55,8 @@ def plot_embedding(path: Path, vectors: np.ndarray, colour: pd.Series | None = N
             "A map needs two or more samples whose embeddings differ. Run `taxalm inspect` to "
             "see whether the model knows their taxa."
         )
+    from sklearn.decomposition import PCA  # slow to import, and `explain` needs none of it
+
     pca = PCA(2, random_state=0)
     points = pca.fit_transform(vectors)
     figure, (axes,) = panels(1, 1, 8, 5.5)

@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from taxalm.evaluation.task import COMMUNITY, Task
+from taxalm.evaluation.task import COMMUNITY, Task, one_hot
 from taxalm.models.hardware import send
 from taxalm.models.layout import Batch, make_batch
 from taxalm.tokens.sequences import Sequences
@@ -58,11 +58,6 @@ class Labels:
         values = ((table - shift) / scale).fillna(0).to_numpy(np.float32)
         weights = table.notna().to_numpy(np.float32)
         return cls(targets, [1] * len(targets), values, weights, covariate, shift, scale)
-
-
-def one_hot(codes: np.ndarray, levels: int) -> np.ndarray:
-    """(rows, levels); a code of -1 sets no column."""
-    return (codes[:, None] == np.arange(levels)).astype(np.float32)
 
 
 def _balanced(codes: np.ndarray, train: np.ndarray) -> np.ndarray:

@@ -8,7 +8,9 @@ import pandas as pd
 import torch
 
 from taxalm.errors import TaxalmError
-from taxalm.evaluation.labelled import check_categories, column_of, independent_groups
+from taxalm.evaluation.columns import check_categories, column_of
+from taxalm.evaluation.spelling import unify
+from taxalm.evaluation.subjects import independent_groups
 from taxalm.models.architecture import Architecture
 from taxalm.models.folder import LanguageModel
 from taxalm.models.gpt2 import GPT2
@@ -58,7 +60,7 @@ def pretrain_on(
 
     sequences = encode(corpus, model.encoding)
     if label:
-        labels = column_of(corpus, label, source)
+        labels = unify(column_of(corpus, label, source))
         check_categories(labels, source, "Condition on a column of classes.")
         model = _condition(model, sequences, labels, seed)
     groups = independent_groups(corpus, group, source)

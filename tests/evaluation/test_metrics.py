@@ -3,6 +3,7 @@ import pytest
 from sklearn import metrics as reference
 
 from taxalm.evaluation import metrics
+from taxalm.evaluation.ranking import Curve, mean_areas
 
 
 def test_label_metrics_match_values_worked_out_by_hand():
@@ -15,8 +16,8 @@ def test_label_metrics_match_values_worked_out_by_hand():
 def test_areas_match_values_worked_out_by_hand():
     truth, positive = np.array([0, 0, 1, 1]), np.array([0.1, 0.4, 0.35, 0.8])
     probabilities = np.column_stack([1 - positive, positive])
-    assert metrics.roc_auc(truth, probabilities) == pytest.approx(3 / 4)
-    assert metrics.pr_auc(truth, probabilities) == pytest.approx((1 + 2 / 3) / 2)
+    assert mean_areas(truth, probabilities)[0] == pytest.approx(3 / 4)
+    assert mean_areas(truth, probabilities)[1] == pytest.approx((1 + 2 / 3) / 2)
 
 
 def test_r2_is_raw_until_clamped_and_ignores_a_large_offset():
@@ -41,10 +42,12 @@ def test_metrics_match_scikit_learn_with_tied_probabilities(classes):
         reference.balanced_accuracy_score(truth, predicted)
     )
     scores = probabilities[:, 1] if classes == 2 else probabilities
-    assert metrics.roc_auc(truth, probabilities) == pytest.approx(
+    assert mean_areas(truth, probabilities)[0] == pytest.approx(
         reference.roc_auc_score(truth, scores, multi_class="ovo")
     )
-    assert metrics.average_precision(truth == 1, probabilities[:, 1]) == pytest.approx(
+    assert Curve(
+        truth == 1, probabilities[:, 1], np.ones((1, 200))
+    ).average_precision() == pytest.approx(
         reference.average_precision_score(truth == 1, probabilities[:, 1])
     )
     assert metrics.r2(truth, votes[:, 0]) == pytest.approx(reference.r2_score(truth, votes[:, 0]))
@@ -54,8 +57,8 @@ def test_areas_average_over_the_pairs_of_classes_that_occur():
     truth = np.array([0, 1, 3])
     probabilities = np.array([[0.5, 0.1, 0, 0.4], [0.1, 0.6, 0, 0.3], [0.6, 0.2, 0, 0.2]])
     # Of the six ordered pairs, (0, 3), (3, 0) and (3, 1) are ranked wrongly.
-    assert metrics.roc_auc(truth, probabilities) == pytest.approx(3 / 6)
+    assert mean_areas(truth, probabilities)[0] == pytest.approx(3 / 6)
     # The later class's share is the higher in pairs (0, 1) and (1, 3), and the lower in (0, 3).
-    assert metrics.pr_auc(truth, probabilities) == pytest.approx((1 + 1 + 1 / 2) / 3)
-    assert np.isnan(metrics.roc_auc(truth[:1], probabilities[:1]))
-    assert np.isnan(metrics.pr_auc(truth[:1], probabilities[:1]))
+    assert mean_areas(truth, probabilities)[1] == pytest.approx((1 + 1 + 1 / 2) / 3)
+    assert np.isnan(mean_areas(truth[:1], probabilities[:1])[0])
+    assert np.isnan(mean_areas(truth[:1], probabilities[:1])[1])

@@ -8,27 +8,40 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from taxalm.evaluation.scoring import score_target
-from taxalm.reports.fit.page import FitReport, OutOfFold, verdict, write_fit_report
+from taxalm.evaluation.held_out import HeldOut
+from taxalm.evaluation.verdict import FOREST, MODEL
+from taxalm.predictors.assessment import Assessment, TargetResult
+from taxalm.reports.fit.page import FitReport, write_fit_report
+from taxalm.reports.fit.scores import score
 
 ROWS = 240
+GROUPS = np.arange(ROWS) // 2
 
 
-def classified(classes, strengths=(3, 1), name="site"):
+def result(name, classes, truth, outputs, prefix="s", groups=GROUPS):
+    calls = [each.argmax(axis=1) if classes else each[:, 0] for each in outputs]
+    held_out = {
+        key: HeldOut(truth, values, called, groups, np.zeros(ROWS, dtype=int))
+        for key, values, called in zip((MODEL, FOREST), outputs, calls, strict=True)
+    }
+    positive = classes[1] if classes and len(classes) == 2 else None
+    return TargetResult(name, classes, positive, held_out, [f"{prefix}{n}" for n in range(ROWS)])
+
+
+def classified(classes, strengths=(3, 1), name="site", **more):
     """A target on which the model's and the forest's signals have these strengths."""
     rng = np.random.default_rng(0)
     codes = np.arange(ROWS) % len(classes)
     signal = np.eye(len(classes))[codes]
     outputs = [softmax(k * signal + rng.normal(size=signal.shape), axis=1) for k in strengths]
-    return OutOfFold(name, np.array(classes, dtype=object)[codes], classes, *outputs)
+    return result(name, classes, codes, outputs, **more)
 
 
-def make_report(targets, prefix="s", taxon="g__Rothia"):
-    known = np.linspace(0.2, 1, ROWS)
-    samples = [f"{prefix}{row}" for row in range(ROWS)]
-    unmatched = pd.Series({taxon: 12})
-    groups = np.arange(ROWS) // 2
-    return FitReport("A probe.", samples, targets, known, known, unmatched, groups, [taxon])
+def make_report(targets, taxon="g__Rothia"):
+    shares = np.linspace(0.2, 1, ROWS)
+    known = pd.DataFrame({"Sample": targets[0].ids, "Taxa": shares, "Abundance": shares})
+    assessment = Assessment(targets, pd.DataFrame(), ["all"], [taxon])
+    return FitReport("Report", "A probe.", [], assessment, known, pd.Series({taxon: 12}))
 
 
 class Page(HTMLParser):
@@ -56,33 +69,31 @@ class Page(HTMLParser):
 )
 def test_the_verdict_follows_the_intervals(strengths, words):
     target = classified(["gut", "skin"], strengths)
-    scores = [score_target(target.truth, x, target.classes) for x in (target.model, target.forest)]
-    assert words in verdict(*scores)
+    assert words in score(target, []).verdict
 
 
 @pytest.mark.parametrize(("groups", "words"), [(1, "too few groups"), (3, "take this as a hint")])
 def test_the_verdict_is_wary_of_few_groups(groups, words):
-    target = classified(["gut", "skin"])
-    score = score_target(target.truth, target.model, target.classes, np.arange(ROWS) % groups)
-    assert words in verdict(score, score)
+    target = classified(["gut", "skin"], groups=np.arange(ROWS) % groups)
+    assert words in score(target, []).verdict
 
 
-def test_every_kind_of_target_is_reported_and_unscored_samples_are_counted(tmp_path):
+def test_every_kind_of_target_is_reported(tmp_path):
     many = classified([f"class {index}" for index in range(25)])
-    many.truth[:3], many.model[3:5] = None, np.nan
-    many.model[7] = np.eye(25)[0]
-    many.truth[8] = "never trained on"
+    model = many.held_out[MODEL]
+    model.outputs[7], model.calls[7], model.truth[8] = np.eye(25)[0], 0, 25
+    many.classes.append("never trained on")
     ages = np.linspace(0, 60, ROWS)
-    age = OutOfFold("age", ages, None, ages + np.where(np.arange(ROWS) == 99, 30, 1), ages[::-1])
+    guesses = ages + np.where(np.arange(ROWS) == 99, 30, 1)
+    age = result("age", None, ages, [guesses[:, None], ages[::-1, None]])
     flat = classified(["gut"], name="flat")
-    summaries = write_fit_report(tmp_path / "report.html", make_report([many, age, flat]))
+    summaries = write_fit_report(tmp_path, make_report([many, age, flat]))
     verdicts = {name: summary["verdict"] for name, summary in summaries.items()}
     texts = Page((tmp_path / "report.html").read_text()).texts
     assert set(verdicts.values()) <= set(texts)
     assert "R² is 0.98" in verdicts["age"]
     assert "cannot be scored: the training rows show one class." in verdicts["flat"]
-    assert "Not scored for want of a label: 3 of 240." in texts
-    assert "Not scored for want of a prediction: 2 of 240." in texts
+    assert "1 samples have a label that training did not show, and count as errors." in texts
     assert texts[texts.index("Probability") + 2] == "s7"
     assert "s99" in texts
 
@@ -93,9 +104,9 @@ def test_names_that_hold_markup_stay_text_in_a_browser(tmp_path):
         pytest.skip("Chromium is not on PATH")
     sample, taxon = "<script>document.title='ran'</script>", "</td><i>Rothia</i> &amp; co"
     classes = ["<b>gut</b>", r'"><u>$\skin$']
-    target = classified(classes, name="<em>site</em>")
+    target = classified(classes, name="<em>site</em>", prefix=sample)
     path = tmp_path / "report.html"
-    write_fit_report(path, make_report([target], sample, taxon))
+    write_fit_report(tmp_path, make_report([target], taxon))
     flags = (
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
         "--disable-component-update --disable-sync --dump-dom"

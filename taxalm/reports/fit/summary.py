@@ -1,66 +1,105 @@
-"""What the report of `taxalm fit` says of one cross-validation."""
+"""What a report says of the samples, and of how its results were made."""
 
-import numpy as np
+from dataclasses import replace
+
 import pandas as pd
 
-from taxalm.evaluation.labelled import Question
-from taxalm.predictors.cross_validation import Validated
-from taxalm.predictors.predictor import flag_notes
-from taxalm.profiles.table import Profiles
-from taxalm.reports.fit.page import FitReport, OutOfFold
+from taxalm import __version__
+from taxalm.evaluation.bootstrap import RESAMPLES
+from taxalm.evaluation.forest import TREES
+from taxalm.predictors.assessment import Assessment
+from taxalm.predictors.fitting import INNER_FOLDS
+from taxalm.predictors.predictor import Predictor
+from taxalm.profiles.host import host_shares
+from taxalm.profiles.table import SAMPLE, Profiles
+from taxalm.reports.fit.page import FitReport
 from taxalm.tokens.coverage import measure_coverage
 
 _METHODS = {
-    "blend": "A blend of trees and a linear model on log abundances with a linear probe on {}",
-    "probe": "A linear probe on {}",
-    "finetune": "A full fine-tuning of {}",
-    "lora": "A LoRA fine-tuning of {}",
+    "blend": "blend of extra trees and a linear model on log abundances with a linear probe on {}",
+    "probe": "linear probe on {}",
+    "finetune": "full fine-tuning of {}",
+    "lora": "LoRA fine-tuning of {}",
 }
+_INTERVALS = (
+    f"Intervals are 95% percentile intervals from up to {RESAMPLES:,} bootstrap resamples of whole "
+    "groups, the same for every method. They cover the choice of samples, not that of studies. A "
+    "model is said to beat chance, or its covariates, only if the intervals of both its calls "
+    "(macro-F1 or R²) and its ranking (ROC AUC or correlation) do."
+)
 
 
 def describe_fit(
-    validated: Validated,
+    predictor: Predictor,
+    assessment: Assessment,
     profiles: Profiles,
-    question: Question,
     model: str,
-    group: str | None,
-    fold_column: str | None,
+    folds: str,
+    command: str,
+    seed: int,
 ) -> FitReport:
-    predictor = validated.predictor
-    folds = f"{validated.folds} stratified folds" + (
-        f" that keep each {group} whole" if group else ""
+    """``model`` names the language model, and ``folds`` says what the folds were."""
+    what = _model(predictor, model)
+    inner = f"{INNER_FOLDS} inner folds" if predictor.initial is None else "a fifth"
+    methods = (
+        f"Counts were scaled to relative abundances, without unclassified, host and organelle "
+        f"reads. A {what} was cross-validated in {folds}. Its penalties, weights, calibration and "
+        f"thresholds were set on {inner} of each fold's training samples. A random forest of "
+        f"{TREES} trees on genus abundances had the same folds and covariates. ROC AUC, PR AUC, "
+        "sensitivity and correlation were taken within each fold and averaged; the other metrics "
+        f"pool all folds. {_INTERVALS}"
     )
-    if fold_column:
-        folds = f"the {validated.folds} folds of the column {fold_column}"
-    targets = [_target(validated, name, labels) for name, labels in question.labels.items()]
-    notes = [*validated.notes, *flag_notes(validated.table)]
-    if not group and not fold_column:
+    lead = f"A {what}, cross-validated in {folds}."
+    return _report(
+        "Cross-validation report", lead, methods, predictor, assessment, profiles, command, seed
+    )
+
+
+def describe_evaluation(
+    predictor: Predictor, assessment: Assessment, profiles: Profiles, folder: str, command: str
+) -> FitReport:
+    what = _model(predictor, "a language model")
+    methods = (
+        f"The saved model, a {what}, was applied unchanged: nothing was fitted, calibrated or "
+        "chosen on these samples. Their taxa were matched to those of its training table. Samples "
+        "that it was fitted on, and samples whose prediction it withheld, were not scored. "
+        f"{_INTERVALS}"
+    )
+    lead = f"The model {folder} on another cohort, of {len(profiles):,} samples."
+    return _report("Evaluation report", lead, methods, predictor, assessment, profiles, command, 0)
+
+
+def _model(predictor: Predictor, language_model: str) -> str:
+    text = _METHODS[predictor.method].format(language_model)
+    if names := list(predictor.covariates.kinds):
+        text += f", with the covariate{'s' * (len(names) > 1)} {', '.join(names)}"
+    return text
+
+
+def _report(
+    title: str,
+    lead: str,
+    methods: str,
+    predictor: Predictor,
+    assessment: Assessment,
+    profiles: Profiles,
+    command: str,
+    seed: int,
+) -> FitReport:
+    notes = list(assessment.notes)
+    if (host := host_shares(profiles).sum(axis=1)).any():
         notes.append(
-            "Samples were taken to be independent. If a subject or a study gave several, name that "
-            "column with --group, or the scores are too high."
+            f"Host and organelle reads are {host.mean():.1%} of a sample on average, and "
+            f"{host.max():.1%} at most. The model "
+            f"{'keeps them' if predictor.keeps_host else 'leaves them out'}."
         )
     coverage = measure_coverage(profiles, predictor.model.encoding)
+    known = coverage.by_sample().fillna(0).set_axis(["Taxa known", "Abundance known"], axis=1)
     return FitReport(
-        f"{_METHODS[predictor.method].format(model)}, cross-validated in {folds}.",
-        profiles.ids,
-        targets,
-        coverage.by_sample()["coverage_taxa"].to_numpy(),
-        coverage.abundance,
+        title,
+        lead,
+        [methods, f"Made by taxalm {__version__} with the seed {seed}.", f"Command: {command}"],
+        replace(assessment, notes=notes),
+        pd.concat([profiles.metadata[SAMPLE], known], axis=1),
         coverage.unmatched["samples"],
-        question.groups if question.groups.duplicated().any() else None,
-        notes,
     )
-
-
-def _target(validated: Validated, name: str, truth: pd.Series) -> OutOfFold:
-    classes = validated.predictor.heads[name].classes
-    call, *probabilities = validated.predictor.columns(name)
-
-    def read(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        return table[probabilities or call].to_numpy(float), table[call].to_numpy()
-
-    outputs, calls = read(validated.table)
-    forest = validated.forest[name][:, slice(None) if classes else 0]
-    without = validated.without_language_model
-    ablated = None if without is None else read(without)
-    return OutOfFold(name, truth, classes, outputs, forest, calls, ablated)

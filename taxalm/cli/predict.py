@@ -1,0 +1,92 @@
+"""Commands that apply a fitted model to samples without labels."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from taxalm.cli.common import (
+    Fitted,
+    Metadata,
+    Tables,
+    Taxonomy,
+    metadata_source,
+    note,
+    read_samples,
+    say,
+    spare_inputs,
+)
+
+if TYPE_CHECKING:
+    from taxalm.predictors.predictor import Predictor, Samples
+
+_OVERALL, _BY_SAMPLE, _PLOT = _EXPLANATION = "taxa.tsv", "samples.tsv", "taxa.png"
+
+
+def predict(
+    tables: Tables,
+    model: Fitted,
+    output: Annotated[Path, Option("--output", "-o", help=".tsv, .csv, .xlsx or .parquet")],
+    taxonomy: Taxonomy = None,
+    metadata: Metadata = None,
+    confidence: Annotated[
+        float | None,
+        Option(
+            min=0.5, max=0.999, help="Add the classes, or the range, that hold the truth so often."
+        ),
+    ] = None,
+) -> None:
+    """Predict new samples with a fitted model."""
+    from taxalm.formats.writing import check_output, write_table
+
+    check_output(output)
+    spare_inputs(output, [*tables, taxonomy, metadata])
+    predictor, samples = _read(tables, model, taxonomy, metadata)
+    write_table(output, predictor.table(samples, confidence))
+    note(f"Wrote {output}.")
+
+
+def explain(
+    tables: Tables,
+    model: Fitted,
+    output: Annotated[Path, Option("--output", "-o", help="A folder.")] = Path("explanation"),
+    taxonomy: Taxonomy = None,
+    metadata: Metadata = None,
+    taxa: Annotated[int, Option(min=0, help="How many taxa to try; 0 for all.")] = 50,
+) -> None:
+    """Show which taxa drive the predictions, for each sample and overall."""
+    from taxalm.formats.writing import write_table
+    from taxalm.outputs import check_replaceable, output_folder
+    from taxalm.predictors.explain import choose_taxa
+    from taxalm.predictors.explain import explain as find_effects
+    from taxalm.reports.plots import plot_drivers
+
+    spare_inputs(output, [*tables, taxonomy, metadata, model])
+    check_replaceable(output, _EXPLANATION)
+    predictor, samples = _read(tables, model, taxonomy, metadata)
+    samples = samples.take(samples.served)
+    tried, present = choose_taxa(predictor, samples, taxa)
+    found = find_effects(predictor, samples, tried)
+    with output_folder(output) as draft:
+        write_table(draft / _OVERALL, found.overall)
+        write_table(draft / _BY_SAMPLE, found.by_sample)
+        plot_drivers(draft / _PLOT, found.overall)
+    leading = found.overall.groupby("target").head(10)
+    say(leading.to_string(index=False, float_format="{:.3g}".format))
+    note(f"Tried {len(tried):,} of {present:,} taxa. Wrote {output}.")
+
+
+def _read(
+    tables: list[Path], model: Path, taxonomy: Path | None, metadata: Path | None
+) -> "tuple[Predictor, Samples]":
+    from taxalm.predictors.cohort import read_cohort
+    from taxalm.predictors.predictor import flag_notes
+    from taxalm.predictors.storage import load_predictor
+
+    predictor = load_predictor(model)
+    profiles = read_samples(
+        tables, taxonomy, metadata, [*predictor.heads, *predictor.covariates.kinds]
+    )
+    samples = read_cohort(predictor, profiles, metadata_source(tables, metadata), str(tables[0]))
+    note(*flag_notes(samples.flagged, samples.by_genus))
+    return predictor, samples

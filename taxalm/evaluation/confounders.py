@@ -1,0 +1,67 @@
+"""Metadata columns that predict a label, and so may be what a model of it has really learned."""
+
+import numpy as np
+import pandas as pd
+
+from taxalm.evaluation.columns import holds_quantity
+from taxalm.evaluation.folds import FOLDS, make_folds
+from taxalm.evaluation.held_out import HeldOut, score_held_out
+from taxalm.evaluation.spelling import value_key
+from taxalm.evaluation.task import GROUP, Task, one_hot
+from taxalm.formats.metadata import as_text
+
+_BINS = 4  # of a numeric column
+_PRIOR_ROWS = 2  # that draw a level's mean toward the overall one
+_MOST_SCORED = 15
+_WORTH_LISTING = {"roc_auc": (0.5, 0.6), "correlation": (0.0, 0.2)}  # chance, and the least
+
+
+def find_confounders(task: Task, metadata: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The ``column``, ``score``, ``low`` and ``high`` of those that predict it, strongest first.
+
+    The task has one target, which every row has. A column predicts the mean label that its value
+    had in the other folds. The score is ROC AUC, or the correlation for a quantity.
+    """
+    [(_, labels)] = task.labels.items()
+    if task.kind == "classification":
+        truth, classes = pd.factorize(labels, sort=True)
+        answers, metric = one_hot(truth, len(classes)).astype(float), "roc_auc"
+    else:
+        truth, metric = labels.to_numpy(float), "correlation"
+        answers = truth[:, None]
+    folds = make_folds(task, FOLDS, seed)
+    outputs = {
+        name: _level_means(_levels(column), answers, folds) for name, column in metadata.items()
+    }
+    closest = sorted(outputs, key=lambda name: ((outputs[name] - answers) ** 2).sum())
+
+    chance, least = _WORTH_LISTING[metric]
+    rows = []
+    for name in closest[:_MOST_SCORED]:
+        calls = outputs[name].argmax(axis=1) if metric == "roc_auc" else outputs[name][:, 0]
+        held_out = HeldOut(truth, outputs[name], calls, task.rows[GROUP].to_numpy(), folds)
+        score = score_held_out(held_out).get(metric)
+        if score and score.value >= least and score.interval[0] > chance:
+            rows.append((name, score.value, *score.interval))
+    found = pd.DataFrame(rows, columns=["column", "score", "low", "high"])
+    return found.sort_values("score", ascending=False, kind="stable")
+
+
+def _levels(column: pd.Series) -> np.ndarray:
+    """(rows,) codes of the values, or of their quartiles. A missing value is a level too."""
+    text = as_text(column)
+    if holds_quantity(text):
+        numbers = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+        return np.ceil(numbers.rank(pct=True) * _BINS).fillna(0).to_numpy(int)
+    return pd.factorize(text.map(value_key, "ignore"))[0] + 1
+
+
+def _level_means(levels: np.ndarray, answers: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    outputs = np.empty_like(answers)
+    for fold in np.unique(folds):
+        train = folds != fold
+        sums = np.tile(_PRIOR_ROWS * answers[train].mean(axis=0), (levels.max() + 1, 1))
+        np.add.at(sums, levels[train], answers[train])
+        sizes = np.bincount(levels[train], minlength=len(sums)) + _PRIOR_ROWS
+        outputs[~train] = (sums / sizes[:, None])[levels[~train]]
+    return outputs

@@ -1,0 +1,75 @@
+"""Taxa that a model leans on and that a new table cannot report.
+
+Another profiler or database lacks some of the training table's taxa, and a table of genera lacks
+every species. Such a taxon reads as absent from each sample, and the model would take that for
+evidence. A table that has a row for a taxon, even one of zeros, can report it.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from taxalm.predictors.features import is_listed, is_species
+from taxalm.predictors.head import Head, Inputs
+from taxalm.predictors.training_table import DEPTH, GENUS, SPECIES, TrainingTable
+from taxalm.profiles.table import Profiles
+from taxalm.profiles.taxonomy import ranked_names
+
+# Shares of a model's reliance that rest on unreported taxa.
+NEGLIGIBLE = 0.05
+TOO_MUCH = 1 / 3  # where the model cannot tell which predictions they would change
+
+_UNLIKELY = 0.01  # the chance that no sample of a table holds a taxon that it could report
+_ASSUMED_PREVALENCE = 0.2  # where the model has no record of it
+_FOREIGN = 0.2  # of a table's abundance under names that are new to the model
+_WITHOUT_SPECIES = 0.2
+_FEWEST_LINEAGES = 5  # a simpler sample may lack a rank by chance
+
+
+def find_unreported(
+    placed: Profiles, head: Head, features: list[str], training: TrainingTable
+) -> tuple[np.ndarray, float]:
+    """(features,) which are unreported, and the share of the head's reliance that they bear."""
+    prevalence: np.ndarray | float = _ASSUMED_PREVALENCE
+    if features:
+        reliance = head.reliance(len(features))
+        prevalence = prevalence if head.prevalence is None else head.prevalence
+    else:
+        # A language model reads genera, and leans on them about as much as they are abundant.
+        typical = training.familiarity.typical
+        features, reliance = [f"genus:{taxon}" for taxon in typical.index], typical.to_numpy()
+    unreported = ~is_listed(placed, features)
+    deepest = SPECIES if any(map(is_species, features)) else GENUS
+    if unreported.any() and training.foreign_share(placed, deepest) <= _FOREIGN:
+        # The table speaks the model's taxonomy, so most taxa that it omits are truly absent.
+        unreported &= (1 - prevalence) ** len(placed) < _UNLIKELY
+    return unreported, float(reliance[unreported].sum())
+
+
+def stops_above(placed: Profiles, depth: int) -> np.ndarray:
+    """(samples,) whether each was classified to no rank as deep as this."""
+    paths = map(ranked_names, placed.lineages)
+    deep = np.array([bool(path) and DEPTH[path[-1][0]] >= depth for path in paths], dtype=bool)
+    rich = np.diff(placed.abundances.indptr) >= _FEWEST_LINEAGES
+    return (placed.abundances @ deep == 0) & (rich | ~deep.any())
+
+
+def lacks_species(placed: Profiles) -> bool:
+    """Whether more samples have no species than a table of species would show by chance."""
+    return bool(stops_above(placed, SPECIES).mean() > _WITHOUT_SPECIES)
+
+
+def would_change(head: Head, inputs: Inputs, unreported: np.ndarray) -> np.ndarray:
+    """(samples,) whether a prediction changes if those features are as in any one class.
+
+    A value has changed if it moves by more than the model's median error.
+    """
+    outputs, changed = head.predict(inputs), np.zeros(len(inputs.levels), dtype=bool)
+    for means in () if head.class_means is None else head.class_means:
+        filled = np.where(unreported, means, inputs.abundances)
+        other = head.predict(replace(inputs, abundances=filled))
+        if head.classes is None:
+            changed |= np.abs(other - outputs)[:, 0] > head.blend.tolerance(0.5)
+        else:
+            changed |= head.blend.call(other) != head.blend.call(outputs)
+    return changed
