@@ -39,11 +39,8 @@ def test_each_method_learns_and_predicts_what_it_saved(study, taxalm, method, le
 
     taxalm("predict table.tsv --model model -o new.tsv")
     predicted = table("new.tsv")
-    assert (
-        list(predicted)
-        == list(validated)
-        == ["prediction", "p_case", "p_control", "coverage", "flag"]
-    )
+    assert list(predicted) == ["prediction", "p_case", "p_control", "coverage", "flag"]
+    assert list(validated) == [*predicted, "fold", "truth"]
     assert (predicted["p_case"] + predicted["p_control"]).tolist() == pytest.approx([1] * 120)
     assert (predicted["prediction"] == study["status"]).mean() > least
 
@@ -102,23 +99,26 @@ def test_repeated_measures_do_not_leak(study, cohort, taxalm):
     )
     study.to_csv("metadata.tsv", sep="\t")
     assert "does not clearly beat chance" in taxalm(f"{FIT} --target status --group subject")
-    leaky = taxalm(f"{FIT} --target status")
+    by_default = taxalm(f"{FIT} --target status")
+    assert "does not clearly beat chance" in by_default
+    assert "Samples are grouped by 'subject'" in by_default
+    leaky = taxalm(f"{FIT} --target status --independent")
     assert "beats" in leaky
     assert "name that column with --group" in leaky
     save_counts(counts, "table.tsv")
-    assert "does not clearly beat chance" in taxalm(f"{FIT} --target status")
+    assert "does not clearly beat chance" in taxalm(f"{FIT} --target status --independent")
 
 
 @pytest.mark.parametrize("method", ["blend", "finetune"])
 def test_a_folds_own_labels_never_reach_its_predictions(study, taxalm, method):
-    command = f"{FIT} --target status --fold-column batch --method {method}"
+    command = f"{FIT} --target status --fold-column batch --independent --method {method}"
     taxalm(command)
     before, first = table("model/cv_predictions.tsv"), study["batch"] == 1
     study.loc[first, "status"] = study["status"].map({"case": "control", "control": "case"})
     study.to_csv("metadata.tsv", sep="\t")
     taxalm(command)
     after = table("model/cv_predictions.tsv")
-    pd.testing.assert_frame_equal(after[first], before[first])
+    pd.testing.assert_frame_equal(after[first].iloc[:, :-1], before[first].iloc[:, :-1])
     assert not np.allclose(after.loc[~first, "p_case"], before.loc[~first, "p_case"])
 
 
@@ -194,10 +194,13 @@ def test_missing_labels_are_counted_and_rare_classes_named(study, taxalm, method
         ("--target level", {"level": "<LOD"}, "<LOD"),
         ("--target status --task regression", {}, "column 'status'"),
         ("--target Sample", {}, "too many for categories"),
-        ("--target status --covariate shifted", {}, "A covariate is a category"),
-        ("--target status", {"status": "CASE"}, "both 'CASE' and 'case'"),
+        ("--target status --covariate Sample:categorical", {}, "too many for categories"),
         ("--target status --group subject", {"subject": ""}, "'subject' is blank for 'S0001'"),
-        ("--target status --fold-column batch", {"batch": ""}, "is blank for 'S0001'"),
+        (
+            "--target status --fold-column batch --independent",
+            {"batch": ""},
+            "is blank for 'S0001'",
+        ),
         ("--target status --group subject --fold-column batch", {}, "subject 'P0', 'P1'"),
         ("--target status --group status", {}, "each class needs two groups"),
     ],
@@ -215,7 +218,9 @@ def test_an_output_folder_never_loses_other_files_or_half_of_itself(study, taxal
     taxalm(f"{FIT} --target status --method probe")
     Path("model/notes.txt").write_text("mine")
     assert "holds 'notes.txt'" in taxalm(f"{FIT} --target level", fails=True)
-    assert "would replace" in taxalm(f"{FIT} --target level -o .", fails=True)
+    assert "would replace" in taxalm(
+        f"{FIT.replace('-o model', '-o .')} --target level", fails=True
+    )
     Path("model/notes.txt").unlink()
     before = {path: path.read_bytes() for path in Path("model").rglob("*.*")}
 
