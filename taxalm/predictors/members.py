@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from taxalm.evaluation.trees import Trees, fit_trees
 from taxalm.predictors import head
 from taxalm.predictors.blend import Blend, fit_blend
 from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, Head, Inputs
 from taxalm.predictors.linear import STRENGTHS, Linear, fit_linear
-from taxalm.predictors.trees import Trees, fit_trees
 
 # The covariates are a second source of evidence, so they start with as much weight as the taxa.
 SHARES = {head.TREES: 2.0, LINEAR: 2.0, LANGUAGE_MODEL: 1.0, COVARIATES: 5.0}

@@ -11,6 +11,7 @@ import numpy as np
 
 from taxalm.arrays import load_arrays, save_arrays
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.trees import Trees
 from taxalm.files import check_format, read_json, reading, write_json
 from taxalm.models.folder import LanguageModel, load_model, save_model
 from taxalm.models.locate import BACKBONE, open_model
@@ -23,7 +24,6 @@ from taxalm.predictors.linear import Linear
 from taxalm.predictors.novelty import Familiarity
 from taxalm.predictors.predictor import Predictor
 from taxalm.predictors.training_table import TrainingTable
-from taxalm.predictors.trees import Trees
 
 FORMAT_VERSION = 3
 ABOUT, ARRAYS, INITIAL = "predictor.json", "predictor.safetensors", "initial"

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from taxalm.evaluation.task import COMMUNITY, SPLIT, Task
+from taxalm.evaluation.trees import Trees
 from taxalm.models.backbone import Pooling
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel
@@ -15,7 +16,6 @@ from taxalm.predictors.covariates import Covariates
 from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, Head
 from taxalm.predictors.linear import Linear, fit_linear
 from taxalm.predictors.members import blend_members
-from taxalm.predictors.trees import Trees
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.encode import encode
 from taxalm.training.finetuning import Tuned, finetune

@@ -104,12 +104,16 @@ def fit_trees(
     # A tree grows outside Python's lock, but a small one too briefly for threads to gain.
     with ThreadPoolExecutor(cpu_count() if len(design) > _ROWS_FOR_THREADS else 1) as pool:
         parts = list(pool.map(grow, seeds.tolist()))
+    return pack_trees(parts, outputs, shape)
 
+
+def pack_trees(parts: list[Any], outputs: np.ndarray, shape: tuple[int, int]) -> Trees:
+    """From the ``tree_`` of fitted scikit-learn trees. ``outputs`` has their classes' codes."""
     nodes = [part.node_count for part in parts]
     roots = np.cumsum([0, *nodes[:-1]])
     pairs = np.concatenate([np.column_stack([p.children_left, p.children_right]) for p in parts])
     # With hundreds of classes, the dense values of all trees at once would not fit in memory.
-    batches = (parts[at : at + 30] for at in range(0, trees, 30))
+    batches = (parts[at : at + 30] for at in range(0, len(parts), 30))
     leaves = sparse.vstack([_leaf_values(batch) for batch in batches], format="csr")
     return Trees(
         roots,
