@@ -10,7 +10,7 @@ from benchmarks.measure import isolated, matrix_peak, timed
 from taxalm.formats.read import read_table
 from taxalm.models.embedding import embed
 from taxalm.models.gpt2 import new_gpt2
-from taxalm.models.hardware import best_device
+from taxalm.models.hardware import best_device, keep_freed_memory
 from taxalm.models.sizes import SIZES
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.encode import encode
@@ -21,6 +21,7 @@ SIZE = SIZES["6m"]
 
 
 def ours(profiles: Profiles, encoding: Encoding) -> float:
+    keep_freed_memory()
     network = new_gpt2(SIZE, len(encoding), seed=0)
     return timed(lambda: embed(network, encode(profiles, encoding), "eos"))[1]
 

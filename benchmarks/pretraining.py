@@ -9,7 +9,7 @@ import torch
 from benchmarks import atlas_shape
 from benchmarks.measure import isolated, matrix_peak, timed
 from taxalm.models.gpt2 import new_gpt2
-from taxalm.models.hardware import best_device, has_bf16
+from taxalm.models.hardware import best_device, has_bf16, keep_freed_memory
 from taxalm.models.sizes import SIZES
 from taxalm.tokens.encoding import CONTEXT
 from taxalm.training.pretrain_gpt2 import Corpus, NextToken
@@ -29,6 +29,7 @@ def step_flops(size: str) -> float:
 def ours(size: str, steps: int, precision: str, compiled: bool = False) -> float:
     """Seconds a step, after two of warm-up."""
     os.environ["TAXALM_PRECISION"] = precision
+    keep_freed_memory()
     objective = NextToken(new_gpt2(SIZES[size], atlas_shape.VOCABULARY, seed=0))
     stepper = Stepper(objective, RECIPES["paper"].pretrain, seed=0)
     if compiled:

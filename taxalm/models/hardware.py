@@ -79,7 +79,9 @@ def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     # A torch too old to list the CPU's features trains in fp32.
-    return bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+    return hasattr(torch.cpu, "get_capabilities") and bool(
+        torch.cpu.get_capabilities().get("avx512_bf16")
+    )
 
 
 def micro_batches(lengths: np.ndarray, device: torch.device) -> list[np.ndarray]:
