@@ -126,6 +126,12 @@ stages:
     outs: ["results/baselines/${key}"]
     deps: ["data/tasks/${item.task}", data/vocab,
       stages/baselines.py, taxalm/evaluation/baselines.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/forest.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
+  blend:
+    matrix: {task: "${tasks}", seed: "${study.seeds}"}
+    cmd: python -m stages.blend ${item.task} ${item.seed}
+    outs: ["results/blend/${key}.safetensors"]
+    deps: ["data/tasks/${item.task}",
+      stages/blend.py, taxalm/conf/recipe, taxalm/evaluation/bootstrap.py, taxalm/evaluation/columns.py, taxalm/evaluation/folds.py, taxalm/evaluation/forest.py, taxalm/evaluation/held_out.py, taxalm/evaluation/labelled.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/spelling.py, taxalm/evaluation/splits.py, taxalm/evaluation/subjects.py, taxalm/evaluation/task.py, taxalm/evaluation/trees.py, taxalm/evaluation/verdict.py, taxalm/files.py, taxalm/formats/columns.py, taxalm/formats/content.py, taxalm/formats/counts.py, taxalm/formats/metadata.py, taxalm/formats/numbers.py, taxalm/formats/sheet.py, taxalm/formats/writing.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/embedding.py, taxalm/models/folder.py, taxalm/models/gpt2.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/locate.py, taxalm/models/lora.py, taxalm/models/mgm.py, taxalm/models/network.py, taxalm/models/packaged, taxalm/models/set.py, taxalm/models/waypoint.py, taxalm/predictors/benchmark.py, taxalm/predictors/blend.py, taxalm/predictors/covariates.py, taxalm/predictors/cross_validation.py, taxalm/predictors/drivers.py, taxalm/predictors/explain.py, taxalm/predictors/features.py, taxalm/predictors/fingerprints.py, taxalm/predictors/fitting.py, taxalm/predictors/head.py, taxalm/predictors/linear.py, taxalm/predictors/members.py, taxalm/predictors/novelty.py, taxalm/predictors/predictor.py, taxalm/predictors/training_table.py, taxalm/predictors/tuning.py, taxalm/predictors/unreported.py, taxalm/profiles/groups.py, taxalm/profiles/host.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/sources/hub.py, taxalm/tokens/coverage.py, taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py, taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, taxalm/tokens/taxa.py, taxalm/training/checkpoint.py, taxalm/training/finetuning.py, taxalm/training/labels.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/recipes.py, taxalm/training/ridge.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy, data/versions/torch]  # generated
   report:
     cmd: python -m stages.report
     params: [data.name, models, comparisons, tasks, study, recipe]
@@ -133,6 +139,33 @@ stages:
     metrics: [metrics/summary.json: {cache: false}]
     deps: [results, data/tasks, data/statistics.json, data/parsed/report.json, data/filtered/report.json, data/split/report.json,
       stages/report.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/evaluation/pooling.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study/figures.py, taxalm/reports/study/metrics.py, taxalm/reports/study/page.py, taxalm/reports/study/results.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
+
+  # `taxalm fit` on eleven published cohorts. These stages are off until `cohorts=all`.
+  cohorts_download:
+    foreach: ${cohorts.once}
+    do:
+      cmd: python -m stages.cohorts_download
+      params: [cohorts.base_url]
+      outs: [data/raw/cohorts]
+      deps: [
+        stages/cohorts_download.py, taxalm/datasets/cohorts/download.py, taxalm/datasets/cohorts/mlrepo.yaml, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/files.py, taxalm/sources/web.py]  # generated
+  cohorts_fit:
+    foreach: ${cohorts.names}
+    do:
+      cmd: python -m stages.cohorts_fit ${item}
+      params: [cohorts.model, split.seed]
+      outs: ["data/cohorts/${item}.json"]
+      deps: [data/raw/cohorts,
+        stages/cohorts_fit.py, taxalm/conf/recipe, taxalm/datasets/build.py, taxalm/datasets/cohorts/download.py, taxalm/datasets/cohorts/mlrepo.yaml, taxalm/datasets/cohorts/tasks.py, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/datasets/open/tasks.py, taxalm/datasets/sheets.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/columns.py, taxalm/evaluation/folds.py, taxalm/evaluation/forest.py, taxalm/evaluation/held_out.py, taxalm/evaluation/labelled.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/spelling.py, taxalm/evaluation/splits.py, taxalm/evaluation/subjects.py, taxalm/evaluation/task.py, taxalm/evaluation/trees.py, taxalm/evaluation/verdict.py, taxalm/files.py, taxalm/formats/atlas.py, taxalm/formats/biom.py, taxalm/formats/cells.py, taxalm/formats/columns.py, taxalm/formats/content.py, taxalm/formats/counts.py, taxalm/formats/cumulative.py, taxalm/formats/kraken.py, taxalm/formats/layout.py, taxalm/formats/lineages.py, taxalm/formats/long.py, taxalm/formats/metadata.py, taxalm/formats/mothur.py, taxalm/formats/numbers.py, taxalm/formats/phyloseq.py, taxalm/formats/read.py, taxalm/formats/sheet.py, taxalm/formats/table.py, taxalm/formats/taxa.py, taxalm/formats/taxa_columns.py, taxalm/formats/taxa_rows.py, taxalm/formats/taxonomy_file.py, taxalm/formats/writing.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/embedding.py, taxalm/models/folder.py, taxalm/models/gpt2.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/locate.py, taxalm/models/lora.py, taxalm/models/mgm.py, taxalm/models/network.py, taxalm/models/packaged, taxalm/models/set.py, taxalm/models/waypoint.py, taxalm/predictors/blend.py, taxalm/predictors/covariates.py, taxalm/predictors/cross_validation.py, taxalm/predictors/drivers.py, taxalm/predictors/explain.py, taxalm/predictors/features.py, taxalm/predictors/fingerprints.py, taxalm/predictors/fitting.py, taxalm/predictors/head.py, taxalm/predictors/linear.py, taxalm/predictors/members.py, taxalm/predictors/novelty.py, taxalm/predictors/predictor.py, taxalm/predictors/training_table.py, taxalm/predictors/tuning.py, taxalm/predictors/unreported.py, taxalm/profiles/groups.py, taxalm/profiles/host.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/sources/hub.py, taxalm/sources/web.py, taxalm/tokens/coverage.py, taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py, taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, taxalm/tokens/taxa.py, taxalm/training/checkpoint.py, taxalm/training/finetuning.py, taxalm/training/labels.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/recipes.py, taxalm/training/ridge.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/biom-format, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/rdata, data/versions/scikit-learn, data/versions/scipy, data/versions/torch]  # generated
+  cohorts_report:
+    foreach: ${cohorts.once}
+    do:
+      cmd: python -m stages.cohorts_report
+      params: [cohorts.names]
+      outs: [metrics/cohorts.csv: {cache: false}]
+      metrics: [metrics/cohorts.json: {cache: false}]
+      deps: [data/cohorts,
+        stages/cohorts_report.py, taxalm/files.py, data/versions/pandas]  # generated
 
   # The read model. These stages are off until `reads=` names a profile: see docs/reads.md.
   reads_download:

@@ -5,6 +5,7 @@ defaults:
   - model: tiny
   - recipe: default
   - study: quick
+  - cohorts: none
   - reads: none
 
 hydra:

@@ -5,7 +5,7 @@ from typing import Any
 
 from stages.common import param, run
 from taxalm.files import atomic, write_json
-from taxalm.reports.study.metrics import grid, loss_curve, summary
+from taxalm.reports.study.metrics import grid, loss_curve, score_table, summary
 from taxalm.reports.study.page import study_page
 from taxalm.reports.study.results import Init, StudyPlan, load_study
 
@@ -31,6 +31,7 @@ def main() -> None:
         loss_curve(study).to_csv(loss_draft, index=False, lineterminator="\n")
         grid(study).to_csv(grid_draft, index=False, lineterminator="\n")
         page_draft.write_bytes(study_page(study))
+    print(score_table(study))
     # `dvc exp run` deletes another model's metrics unless their time has changed since DVC wrote
     # them. Each would then fill a row of `dvc metrics diff` as removed.
     for path in Path("metrics/stages").glob("*.json"):

@@ -30,7 +30,7 @@ def test_repro_then_an_experiment_then_the_diffs(clone):
     summary = json.loads((clone.folder / "metrics/summary.json").read_text())
     assert (summary["data"], summary["model"]) == ("demo (simulated)", "tiny")
     assert set(summary["task"]) == {"biome"}
-    assert set(summary["score"]) >= {"pretrained", "scratch", "random_forest", "linear"}
+    assert set(summary["score"]) >= {"pretrained", "scratch", "blend", "random_forest", "linear"}
     clone.commit()
 
     command = "benchmark --model models/tiny/pretrained --flops 5e9 -o ../scores.tsv"

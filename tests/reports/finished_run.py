@@ -34,6 +34,8 @@ def write_run(root, **changes):
             for method in BASELINES + ["covariate_only"] * bool(task.covariate):
                 path = root / f"results/baselines/{name}-{seed}/{method}.safetensors"
                 save_predictions(path, Predictions(_outputs(task, 0.7, rng)))
+            blend = Predictions(_outputs(task, 0.7, np.random.default_rng(seed)))
+            save_predictions(root / f"results/blend/{name}-{seed}.safetensors", blend)
             runs = [(model, init) for model in models for init in inits]
             for model, init in runs + [(model, "pretrained") for model in params["comparisons"]]:
                 outputs = _outputs(task, 0.3 if init == "pretrained" else 1.2, rng)

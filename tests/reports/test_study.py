@@ -37,6 +37,10 @@ def test_one_simulated_model_gives_the_same_bytes_twice(root):
     assert flat is None
     assert summary["score"]["pretrained"] == pytest.approx((biome + rate) / 2, abs=1e-4)
     assert summary["score"]["pretrained"] > summary["score"]["linear"] > summary["score"]["scratch"]
+    grid = pd.read_csv(root / "metrics/study.csv").query("init == 'pretrained'").set_index("task")
+    half = (grid["high"] - grid["low"]) / 2
+    expected = {"score": half["mean"], "biome": half["biome"], "rate": half["rate"], "flat": None}
+    assert summary["noise"] == pytest.approx(expected, abs=0.0051)
     assert pd.read_csv(root / "metrics/loss.csv")["step"].tolist() == [20, 40, 60, 80, 100]
 
     assert figure_numbers(page) == [1, 2, 3, 5, 6, 7, 8, 9]
@@ -66,7 +70,7 @@ def test_a_study_has_a_fixed_headline_and_the_full_grid(root):
     assert "simulated" not in page
 
     grid = pd.read_csv(root / "metrics/study.csv")
-    assert len(grid) == 2 * ((5 + 4) * 3 + 1)  # seeds × (methods × (tasks + mean) + covariate only)
+    assert len(grid) == 2 * ((5 + 5) * 3 + 1)  # seeds × (methods × (tasks + mean) + covariate only)
     assert grid["score"].between(grid["low"], grid["high"]).all()
     means = grid.query("method == 'mgm' and task == 'mean'")["score"]
     assert summary["score"]["mgm"] == pytest.approx(means.mean(), abs=1e-4)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from taxalm.datasets.atlas.published import count_odd_rows, describe_odd_rows, read_split
@@ -12,7 +12,8 @@ from taxalm.datasets.biomes import LEVELS, within_gut
 from taxalm.datasets.build import Builders, Draft
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.task import SPLIT, SPLITS
-from taxalm.profiles.table import RUN, SAMPLE, Profiles, concatenate
+from taxalm.profiles.groups import twins
+from taxalm.profiles.table import RUN, SAMPLE, concatenate
 
 
 def compass_tasks(folder: Path) -> Builders:
@@ -65,7 +66,8 @@ def _community_of_origin(folder: Path) -> Draft:
 def _degradation(folder: Path) -> Draft:
     """Compass repeats a community for each drug; here all its rows point at the first copy."""
     draft = _draft(folder, "mastrorilli", ["Degradation Rate", "Drug"])
-    first = _first_copies(draft.profiles)
+    community = twins(draft.profiles)
+    first = pd.Index(np.unique(community, return_index=True)[1][community])
     rows = draft.profiles.metadata.set_axis(first)
     notes = list(draft.notes)
     if shared := (rows[SPLIT].groupby(level=0).nunique() > 1).sum():
@@ -78,15 +80,4 @@ def _degradation(folder: Path) -> Draft:
         rows["Drug"],
         rows[SPLIT],
         notes=notes,
-    )
-
-
-def _first_copies(profiles: Profiles) -> pd.Index:
-    matrix = profiles.abundances
-    seen: dict[tuple[bytes, bytes], int] = {}
-    return pd.Index(
-        seen.setdefault(
-            (matrix.indices[start:end].tobytes(), matrix.data[start:end].tobytes()), row
-        )
-        for row, (start, end) in enumerate(pairwise(matrix.indptr))
     )

@@ -7,25 +7,31 @@ import pandas as pd
 
 from taxalm.evaluation.bootstrap import Estimate
 from taxalm.evaluation.scoring import METRICS, mean_of
-from taxalm.reports.study.results import Study, StudyMethod
+from taxalm.reports.study.results import Study, StudyMethod, StudyPlan
+
+
+def _summary_methods(plan: StudyPlan) -> dict[str, StudyMethod]:
+    methods: dict[str, StudyMethod] = {
+        init: StudyMethod(plan.headline, init) for init in plan.inits
+    }
+    methods |= {name: StudyMethod(name, "pretrained") for name in plan.comparisons}
+    methods |= {name: StudyMethod(name) for name in ("blend", "random_forest", "linear")}
+    return methods
 
 
 def summary(study: Study) -> dict[str, Any]:
     """No key names a size, so `dvc metrics diff` sets two experiments on the same rows."""
     plan = study.plan
     headline = StudyMethod(plan.headline, "pretrained")
-    methods: dict[str, StudyMethod] = {
-        init: StudyMethod(plan.headline, init) for init in plan.inits
-    }
-    methods |= {name: StudyMethod(name, "pretrained") for name in plan.comparisons}
-    methods |= {name: StudyMethod(name) for name in ("random_forest", "linear")}
     document: dict[str, Any] = {
         "data": study.data_name,
         "model": plan.headline,
         "recipe": plan.recipe,
         "smoke_test": plan.headline in study.smoke_tests,
         "corpus": {"samples": study.stages["filtered"]["samples"]},
-        "score": {key: _rounded(study.score(method)) for key, method in methods.items()},
+        "score": {
+            key: _rounded(study.score(method)) for key, method in _summary_methods(plan).items()
+        },
     }
     document["score"]["chance"] = _rounded(study.chance())
     if study.not_proportions:
@@ -33,6 +39,8 @@ def summary(study: Study) -> dict[str, Any]:
     if "pretrained" in plan.inits:
         document["pretrain"] = {"val_loss": _rounded(study.pretraining[plan.headline]["val_loss"])}
         document["task"] = {task: _rounded(study.score(headline, task)) for task in plan.tasks}
+        noise = {task: _noise(study.score(headline, task)) for task in plan.tasks}
+        document["noise"] = {"score": _noise(study.score(headline)), **noise}
         if plan.recipe == "paper":
             document["score"]["pretrained_seen_labels"] = _rounded(study.seen_only(headline))
     return document
@@ -41,6 +49,26 @@ def summary(study: Study) -> dict[str, Any]:
 def _rounded(score: Estimate | float | None) -> float | None:
     value = score.value if isinstance(score, Estimate) else score
     return None if value is None or np.isnan(value) else round(value, 4)
+
+
+def _noise(score: Estimate | None) -> float | None:
+    """Half the width of the 95% interval. Two decimals keep it out of most diffs."""
+    half = np.ptp(score.interval) / 2 if score else np.nan
+    return None if np.isnan(half) else round(float(half), 2)
+
+
+def score_table(study: Study) -> str:
+    """The summary's methods on each task, as text, each score with its noise."""
+    table = {
+        name: {
+            task or "mean": f"{score.value:.3f} ±{np.ptp(score.interval) / 2:.2f}"
+            for task in [*study.plan.tasks, None]
+            if (score := study.score(method, task))
+        }
+        for name, method in _summary_methods(study.plan).items()
+    }
+    title = f"Scores on {study.data_name} data, ± half of the 95% interval:"
+    return f"{title}\n{pd.DataFrame(table).to_string()}"
 
 
 def loss_curve(study: Study) -> pd.DataFrame:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from taxalm.evaluation.scoring import mean_of
-from taxalm.evaluation.task import GROUP, SPLITS
+from taxalm.evaluation.splits import splits_of
+from taxalm.evaluation.task import GROUP
 from taxalm.reports.page import (
     Block,
     Cell,
@@ -130,18 +131,19 @@ def _tasks(study: Study) -> list[Block]:
             "of the training set: a dot a task, with least-squares lines."
         )
         blocks.append(Picture(caption, figures.gain_by_rows(study, tasks)))
-    sizes: list[Row] = [
-        [
-            name,
-            task.kind,
-            ", ".join(task.targets),
-            *(count(len(task.positions(split))) for split in SPLITS),
-            count(task.rows[GROUP].iloc[task.positions("test")].nunique()),
-        ]
-        for name, task in study.tasks.items()
-    ]
-    header = ["Task", "Kind", "Targets", "Train", "Validation", "Test", "Test groups"]
-    return [*blocks, Table("Table 4. The tasks and their rows.", header, sizes)]
+    sizes: list[Row] = []
+    for name, task in study.tasks.items():
+        splits = splits_of(task)
+        tested = np.concatenate([split.positions("test") for split in splits])
+        totals = [len(splits), *(len(task.positions(part)) for part in ("train", "validation"))]
+        totals += [len(tested), task.rows[GROUP].iloc[tested].nunique()]
+        sizes.append([name, task.kind, ", ".join(task.targets), *map(count, totals)])
+    header = ["Task", "Kind", "Targets", "Folds", "Train", "Validation", "Test", "Test groups"]
+    caption = (
+        "Table 4. The tasks and their rows. A task with several folds is cross-validated: every "
+        "row is tested once, and the training and validation rows are those of the first fold."
+    )
+    return [*blocks, Table(caption, header, sizes)]
 
 
 def _pretraining(study: Study) -> list[Block]:

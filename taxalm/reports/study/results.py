@@ -19,6 +19,7 @@ from taxalm.files import read_json
 Init = Literal["pretrained", "scratch"]
 HEADLINE = "45m"  # the paper's best size. Fixed, so that test scores choose nothing.
 BASELINES = {
+    "blend": "blend of taxalm fit",
     "random_forest": "random forest",
     "random_forest_no_unk": "random forest (no unk)",
     "linear": "linear",
@@ -166,6 +167,8 @@ def _load_run(
 ) -> Run:
     if method.init:
         path = results / "finetune" / f"{method.name}-{method.init}-{task.name}-{seed}.safetensors"
+    elif method.name == "blend":
+        path = results / "blend" / f"{task.name}-{seed}.safetensors"
     else:
         path = results / "baselines" / f"{task.name}-{seed}" / f"{method.name}.safetensors"
     predictions = load_predictions(path)
@@ -174,6 +177,7 @@ def _load_run(
     except TaxalmError as error:
         raise TaxalmError(f"{path}: {error}") from error
     records = [fold.details for fold in predictions]
+    result.notes.extend(note for record in records for note in record.get("notes", []))
     if method.init == "pretrained" and method.name in pretraining:
         records.append(pretraining[method.name])
     return Run(

@@ -1,0 +1,3 @@
+# The stages that score `taxalm fit` on published cohorts are off: each runs once for every entry.
+names: []
+once: []

@@ -1,0 +1,22 @@
+"""Predict one task's test rows with the blend of `taxalm fit`, on the packaged model."""
+
+from pathlib import Path
+
+from stages.common import run
+from taxalm.evaluation.predictions import save_predictions
+from taxalm.evaluation.task import load_task, load_task_profiles
+from taxalm.models.architecture import PACKAGED
+from taxalm.models.locate import open_model
+from taxalm.predictors.benchmark import predict_splits
+from taxalm.predictors.fitting import Learner
+
+
+def main(task: str, seed: str) -> None:
+    learner = Learner(open_model(PACKAGED, match_names=True), seed=int(seed))
+    folder = Path("data/tasks", task)
+    folds = predict_splits(learner, load_task(folder), load_task_profiles(folder))
+    save_predictions(Path(f"results/blend/{task}-{seed}.safetensors"), *folds)
+
+
+if __name__ == "__main__":
+    run(main)

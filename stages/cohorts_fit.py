@@ -1,0 +1,38 @@
+"""Cross-validate the blend and the forest on one cohort, as `taxalm fit` does."""
+
+from pathlib import Path
+
+from taxalm.evaluation.held_out import score_held_out
+
+from stages.common import param, run
+from taxalm.datasets.build import finish
+from taxalm.datasets.cohorts.tasks import cohort_tasks
+from taxalm.errors import TaxalmError
+from taxalm.evaluation.folds import FOLDS, make_folds
+from taxalm.files import write_json
+from taxalm.models.locate import open_model
+from taxalm.predictors.cross_validation import cross_validate
+from taxalm.predictors.fitting import Learner
+
+
+def main(name: str) -> None:
+    builders, seed = cohort_tasks(Path("data/raw/cohorts")), param("split.seed", int)
+    if name not in builders:
+        raise TaxalmError(f"There is no cohort {name!r}. Choose among {', '.join(builders)}.")
+    task, profiles, _ = finish(name, builders[name](), seed)
+    learner = Learner(open_model(param("cohorts.model", str), match_names=True))
+    communities = learner.prepare(profiles)
+    task = task.take(learner.trainable(communities, task)[0])
+    validated = cross_validate(learner, communities, task, [make_folds(task, FOLDS, seed)])
+    rows = [
+        {"cohort": name, "samples": len(held_out.truth), "method": method, "metric": metric}
+        | dict(zip(("score", "low", "high"), (score.value, *score.interval), strict=True))
+        for method, held_out in validated.held_out[task.targets[0]].items()
+        for metric, score in score_held_out(held_out).items()
+        if metric in ("macro_f1", "roc_auc")
+    ]
+    write_json(Path(f"data/cohorts/{name}.json"), rows)
+
+
+if __name__ == "__main__":
+    run(main)

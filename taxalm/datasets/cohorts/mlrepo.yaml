@@ -1,0 +1,12 @@
+# The files of MLRepo (MIT licence) that the cohorts use, by their path below datasets/.
+gevers/gg/taxatable.txt: c10179d4f42c950212b5f5bf0a3cb75cc39f3a2d0109756220be539c7f8360f1
+gevers/task-ileum.txt: 6b45f391464c3aad767384d0dab38603b24899314b81880aa49374d133d05128
+gevers/task-rectum.txt: 131df1bb785dc2cd151cf18f3f135739af7d8f7e9dcc5adf383de0c5c3492142
+kostic/gg/taxatable.txt: 55ab4760095e72e65731c9e987cdad292d02fa8cd45e37cd8db57c129db813ef
+kostic/task.txt: 0260081e4fdd17e1c577dfb21bb1dba2fe2bfb224941452a68c9560036ff6aee
+ravel/gg/taxatable.txt: 7a64f68852ecd53001b1c5a82f3206178d45cd048fabbf0afe200d1a52421191
+ravel/task-nugent-category.txt: f93074802ba057ede370df9fea2eef25596218f8e247b910a90db9cc96567e0e
+turnbaugh/gg/taxatable.txt: 35fa20042df4b156770c9504268de99de8d7d596ef49b05805bffe74c293ad54
+turnbaugh/task-obese-lean-all.txt: 983d104bff979ae1bc4624d4bc0c8bd85f2db5867e6bbf14b86576290fd92b16
+qin2014/taxatable.txt: 38309fc403b59db6b156787aec638e11690a45c262b7c5141c96c921f689bc5d
+qin2014/task-healthy-cirrhosis.txt: ee7c5a1aa67725513dd6c786b01f1623796e568e8164d51e7d59b9206769d4d3

@@ -1,0 +1,30 @@
+import numpy as np
+import pandas as pd
+
+from taxalm.datasets.build import CrossValidation, Draft, finish
+from taxalm.evaluation.pooling import score_splits
+from taxalm.formats.frames import from_frame
+from taxalm.models.locate import open_model
+from taxalm.predictors.benchmark import predict_splits
+from taxalm.predictors.fitting import Learner
+
+
+def test_the_blend_learns_a_planted_label_and_never_reads_a_test_label(
+    cohort, tiny_model, few_trees
+):
+    counts, status, _ = cohort
+    counts = counts.copy()
+    counts.iloc[0] = 0  # the blend withholds this sample's prediction
+    labels = pd.DataFrame({"status": status.to_numpy(), "flat": "same"})
+    draft = Draft(from_frame(counts), labels, pd.Series(range(120)))
+    task, profiles, _ = finish("t", draft, 0, CrossValidation(3, 120))
+    learner = Learner(open_model(tiny_model))
+    folds = predict_splits(learner, task, profiles)
+    assert score_splits(task, folds).score.value > 0.8
+    notes = " ".join(note for fold in folds for note in fold.details["notes"])
+    assert "status: the blend withholds 1 predictions" in notes
+    assert "flat: the blend cannot be fitted" in notes
+
+    task.rows.loc[task.positions("test"), "status"] = "case"
+    again = predict_splits(learner, task, profiles)
+    assert np.array_equal(again[0].outputs["status"], folds[0].outputs["status"])
