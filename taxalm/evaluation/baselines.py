@@ -120,14 +120,14 @@ def _predict(task: Task, features: sparse.csr_array, grid: Grid) -> Predictions:
         queries = features[np.concatenate([validation, test])]
         best = -np.inf
         for point, predicted in grid(features[train], labels[train], queries):
-            merit = _merit(labels[validation], predicted[: len(validation)])
-            if merit >= best:  # a tie goes to the later point: more trees, deeper, a larger C
-                best, chosen[target] = merit, point
+            score = _validation_score(labels[validation], predicted[: len(validation)])
+            if score >= best:  # a tie goes to the later point: more trees, deeper, a larger C
+                best, chosen[target] = score, point
                 outputs[target] = predicted[len(validation) :].astype(np.float32)
     return Predictions(outputs, {"chosen": chosen})
 
 
-def _merit(truth: np.ndarray, outputs: np.ndarray) -> float:
+def _validation_score(truth: np.ndarray, outputs: np.ndarray) -> float:
     """Macro-F1, or minus the squared error, which ranks as R² does and needs no spread."""
     if not len(truth):
         return 0.0

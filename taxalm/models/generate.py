@@ -15,7 +15,7 @@ from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import BOS, CONTEXT, EOS, Encoding, label_token
 from taxalm.tokens.sequences import Sequences
 
-_AT_ONCE = 64
+_BATCH_SIZE = 64
 _SPREAD = 1.5  # of the log-normal curve along which z-scores fall through a sample
 _LEAST_ABUNDANCE = 1e-4
 
@@ -83,8 +83,10 @@ def _sample_orders(model: LanguageModel, count: int, start: int, seed: int) -> S
     generator = torch.Generator(device).manual_seed(seed)
     end = encoding.id_of(EOS)
     orders: list[list[int]] = [[] for _ in range(count)]
-    for first in tqdm(range(0, count, _AT_ONCE), "Generating", delay=3, leave=False, disable=None):
-        rows = torch.arange(first, min(first + _AT_ONCE, count), device=device)
+    for first in tqdm(
+        range(0, count, _BATCH_SIZE), "Generating", delay=3, leave=False, disable=None
+    ):
+        rows = torch.arange(first, min(first + _BATCH_SIZE, count), device=device)
         allowed = torch.tensor(encoding.is_taxon, device=device).repeat(len(rows), 1)
         tokens, cache = torch.full((len(rows), 1), start, device=device), DynamicCache()
         for _ in range(CONTEXT - 2):
@@ -93,9 +95,9 @@ def _sample_orders(model: LanguageModel, count: int, start: int, seed: int) -> S
             weights = logits.masked_fill(~allowed, -torch.inf).softmax(dim=1)
             tokens = torch.multinomial(weights, 1, generator=generator)
             allowed.scatter_(1, tokens, False)[:, end] = True
-            if len(going := torch.nonzero(tokens[:, 0] != end)[:, 0]) < len(rows):
-                rows, tokens, allowed = rows[going], tokens[going], allowed[going]
-                cache.batch_select_indices(going)
+            if len(unfinished := torch.nonzero(tokens[:, 0] != end)[:, 0]) < len(rows):
+                rows, tokens, allowed = rows[unfinished], tokens[unfinished], allowed[unfinished]
+                cache.batch_select_indices(unfinished)
             if not len(rows):
                 break
             for row, token in zip(rows.tolist(), tokens[:, 0].tolist(), strict=True):

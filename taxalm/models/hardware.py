@@ -14,7 +14,7 @@ import torch
 from taxalm.errors import TaxalmError
 
 # On a CPU, more tokens than this add memory and no speed. A GPU takes 64 full-length samples.
-_TOKENS_AT_ONCE = {"cpu": 2048, "cuda": 32_768}
+_MICRO_BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ def has_bf16(device: torch.device) -> bool:
 def micro_batches(lengths: np.ndarray, device: torch.device) -> list[np.ndarray]:
     """Divide samples, in order, into even runs that are small enough to compute at once."""
     ends = np.cumsum(lengths)
-    count = -(-ends[-1] // _TOKENS_AT_ONCE[device.type])
+    count = -(-ends[-1] // _MICRO_BATCH_TOKENS[device.type])
     batch_of = (ends - 1) * count // ends[-1]
     return np.split(np.arange(len(lengths)), np.flatnonzero(np.diff(batch_of)) + 1)
 

@@ -47,8 +47,8 @@ class PerSample:
         for sample, rows in enumerate(qkv.split(self.lengths)):
             query, key, value = (part.transpose(0, 1) for part in rows.unbind(1))  # (heads, L, d)
             if self.masks:
-                future = _future(len(rows), rows.dtype) if causal else rows.new_zeros(())
-                scores = torch.baddbmm(future, query, key.mT, alpha=query.shape[-1] ** -0.5)
+                mask = _causal_mask(len(rows), rows.dtype) if causal else rows.new_zeros(())
+                scores = torch.baddbmm(mask, query, key.mT, alpha=query.shape[-1] ** -0.5)
                 weights = scores.softmax(-1)
                 mixed = (weights * self.masks.mask(sample, weights.shape)) @ value
             else:
@@ -119,11 +119,11 @@ def make_batch(
     )
 
 
-def _future(length: int, dtype: torch.dtype) -> Tensor:
-    return _whole_future(dtype)[:length, :length]
+def _causal_mask(length: int, dtype: torch.dtype) -> Tensor:
+    return _whole_causal_mask(dtype)[:length, :length]
 
 
 @cache
-def _whole_future(dtype: torch.dtype) -> Tensor:
+def _whole_causal_mask(dtype: torch.dtype) -> Tensor:
     """Minus infinity where a token would see a later one."""
     return torch.full((CONTEXT, CONTEXT), -torch.inf, dtype=dtype).triu(1)

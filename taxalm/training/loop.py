@@ -61,7 +61,7 @@ def train(
             run.restore(saved)
     if can_compile(run.stepper.device) and schedule.steps >= _STEPS_WORTH_COMPILING:
         objective.compile_parts()
-    progress, leads = run.progress, run.stepper.accelerator.is_main_process
+    progress, is_main = run.progress, run.stepper.accelerator.is_main_process
     hardware = describe_hardware(run.stepper.device)
     with tqdm(
         desc=f"{title} ({hardware})",
@@ -69,7 +69,7 @@ def train(
         initial=progress.steps,
         unit="step",
         mininterval=1,
-        disable=None if leads else True,
+        disable=None if is_main else True,
     ) as bar:
         while progress.steps < schedule.steps and progress.bad_evaluations < settings.patience:
             chosen = batch_at(progress.steps, len(training.lengths), settings.batch_size, seed)
@@ -77,7 +77,7 @@ def train(
             if progress.steps % schedule.eval_steps == 0 or progress.steps == schedule.steps:
                 run.evaluate(validation)
                 bar.set_postfix(best_val_loss=f"{progress.val_loss:.4f}", refresh=False)
-            if checkpoint and leads:
+            if checkpoint and is_main:
                 checkpoint.save_if_due(run.state)
             bar.update()
 

@@ -98,7 +98,9 @@ def _condition(
     model.network.grow_vocabulary(len(encoding), torch.Generator().manual_seed(seed))
     if missing := labels.isna().sum():
         log.info("%d samples have no %r and are learned without a label.", missing, labels.name)
-    told = labels.notna() & (np.random.default_rng(seed).random(len(labels)) > _UNLABELLED_SHARE)
-    ids = encoding.index.get_indexer(labels[told].map(label_token))
-    sequences.ids[sequences.offsets[:-1][told]] = ids
+    labelled = labels.notna() & (
+        np.random.default_rng(seed).random(len(labels)) > _UNLABELLED_SHARE
+    )
+    ids = encoding.index.get_indexer(labels[labelled].map(label_token))
+    sequences.ids[sequences.offsets[:-1][labelled]] = ids
     return LanguageModel(model.network, encoding)

@@ -23,8 +23,8 @@ def ridge_by_level(
         centred[rows] -= centred[rows].mean(axis=0)
         rest[rows] -= rest[rows].mean()
     # A community that recurs at many levels is still one observation of the common weights.
-    prints = (features @ np.random.default_rng(0).normal(size=(features.shape[1], 3))).round(3)
-    repeats = len(features) / len(np.unique(prints, axis=0)) if len(members) > 1 else 1
+    projections = (features @ np.random.default_rng(0).normal(size=(features.shape[1], 3))).round(3)
+    repeats = len(features) / len(np.unique(projections, axis=0)) if len(members) > 1 else 1
     common = _solve(centred, np.tile(rest, (len(penalties), 1)), [p * repeats for p in penalties])
     weights = np.repeat(common[:, None], count, axis=1)
     bias = np.repeat((values.mean() - common @ features.mean(axis=0))[:, None], count, axis=1)

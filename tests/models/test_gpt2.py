@@ -92,7 +92,7 @@ def test_a_whole_run_equals_the_padded_one_with_the_optimiser_of_transformers(mo
 
 
 def test_embeddings_equal_those_of_the_padded_model(model, reference, monkeypatch):
-    monkeypatch.setitem(hardware._TOKENS_AT_ONCE, "cpu", 25)
+    monkeypatch.setitem(hardware._MICRO_BATCH_TOKENS, "cpu", 25)
     inputs = padded(SEQUENCES)
     states = reference.transformer(inputs["input_ids"]).last_hidden_state.detach().numpy()
     rows = [states[row, :length] for row, length in enumerate(SEQUENCES.lengths)]

@@ -70,7 +70,7 @@ def test_dividing_a_step_into_micro_batches_changes_nothing_even_with_dropout(mo
         return pretrain(new_gpt2(SMALL, 30, 0), *data, SETTINGS, Budget(), 0)["curve"]
 
     whole = curve()
-    monkeypatch.setitem(hardware._TOKENS_AT_ONCE, "cpu", 10)
+    monkeypatch.setitem(hardware._MICRO_BATCH_TOKENS, "cpu", 10)
     assert curve() == [pytest.approx(point, rel=1e-5) for point in whole]
 
 
