@@ -103,6 +103,9 @@ study:
   - scratch
   seeds:
   - 0
+cohorts:
+  names: []
+  once: []
 reads:
   name: none
   download: {}
