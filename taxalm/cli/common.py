@@ -77,7 +77,8 @@ def read_samples(
         f"({reading.format}).",
         *reading.notes,
     )
-    if metadata is None:
+    # A table that is its own sample sheet has given its metadata already, apart from its taxa.
+    if metadata is None or (len(tables) == 1 and metadata.resolve() == tables[0].resolve()):
         return profiles
     return attach(profiles, read_metadata(metadata, profiles.ids), metadata)
 

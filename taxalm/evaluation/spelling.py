@@ -28,9 +28,9 @@ def unify(column: pd.Series, ids: bool = False) -> pd.Series:
 
     Case never tells two ``ids`` apart, even where they look like genotypes.
     """
-    counts = column.value_counts().sort_index()
+    counts = column.value_counts().to_dict()
     spellings: dict[str, list[str]] = {}
-    for text in counts.sort_values(ascending=False, kind="stable").index:
+    for text in sorted(counts, key=lambda text: (-counts[text], len(text), text)):
         spellings.setdefault(value_key(text.casefold() if ids else text), []).append(text)
     chosen: dict[str, str] = {}
     merged = []

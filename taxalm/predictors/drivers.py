@@ -45,7 +45,7 @@ def summarise_drivers(
     drivers = {}
     for target, labels in task.labels.items():
         found = [fold[fold["target"] == target].reset_index(drop=True) for fold in folds]
-        if not sum(map(len, found)):
+        if not any(fold["importance"].any() for fold in found):
             continue
         rows = pd.concat(found)
         rows["leading"] = (rows.index < TOP) & (rows["importance"] > 0)

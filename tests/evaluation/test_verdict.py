@@ -1,0 +1,91 @@
+"""How often a verdict claims a win where there is none, and that it finds a real one."""
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from taxalm.evaluation.held_out import HeldOut, score_held_out
+from taxalm.evaluation.verdict import COVARIATES, FOREST, MODEL, verdict
+
+TRIALS = 200
+
+
+def cross_validated(features, truth, folds):
+    """Ridge regression on the classes. Its folds share training rows, as those of `fit` do."""
+    outputs, answers = np.empty((len(truth), 2)), np.eye(2)[truth]
+    for fold in np.unique(folds):
+        train = folds != fold
+        centred, prior = features - features[train].mean(axis=0), answers[train].mean(axis=0)
+        gram = centred[train].T @ centred[train] + 10 * np.eye(features.shape[1])
+        weights = np.linalg.solve(gram, centred[train].T @ (answers[train] - prior))
+        outputs[~train] = softmax(4 * (prior + centred[~train] @ weights), axis=1)
+    return HeldOut(truth, outputs, outputs.argmax(axis=1), np.arange(len(truth)), folds)
+
+
+def stratified(truth):
+    return np.argsort(np.argsort(truth, kind="stable")) % 5
+
+
+def said(**methods):
+    rows = len(methods[MODEL].truth)
+    return verdict({key: score_held_out(each) for key, each in methods.items()}, 0.5, rows)
+
+
+def share(trial, words, trials=TRIALS):
+    return np.mean([words in trial(np.random.default_rng(seed)) for seed in range(trials)])
+
+
+def against_chance(rng, effect=0.0, rows=60):
+    truth = rng.permutation(rows) % 2
+    features = rng.normal(size=(rows, 20)) + effect * truth[:, None]
+    return said(model=cross_validated(features, truth, stratified(truth)))
+
+
+def against_the_study(rng, effect=0.0, rows=120):
+    """The study decides how common cases are, and shows in the features too."""
+    study = np.arange(rows) % 3
+    truth = (rng.random(rows) < np.array([0.2, 0.5, 0.8])[study]).astype(int)
+    levels, folds = np.eye(3)[study], stratified(truth)
+    taxa = rng.normal(size=(rows, 5)) + levels @ rng.normal(size=(3, 5)) + effect * truth[:, None]
+    both = cross_validated(np.hstack([taxa, 3 * levels]), truth, folds)
+    return said(**{MODEL: both, COVARIATES: cross_validated(3 * levels, truth, folds)})
+
+
+def against_an_equal(rng, rows=100):
+    truth = rng.permutation(rows) % 2
+    signal = rng.normal(size=(rows, 5)) + 0.7 * truth[:, None]
+    views = (signal + 0.3 * rng.normal(size=signal.shape) for _ in range(2))
+    model, forest = (cross_validated(view, truth, stratified(truth)) for view in views)
+    return said(**{MODEL: model, FOREST: forest})
+
+
+@pytest.mark.parametrize(
+    ("trial", "words"),
+    [
+        (against_chance, "The model beats"),
+        (against_the_study, "The model beats"),
+        (against_an_equal, "beats both"),
+    ],
+)
+def test_with_no_effect_a_win_is_rare(trial, words):
+    assert share(trial, words) <= 0.05
+
+
+@pytest.mark.parametrize(("trial", "effect"), [(against_chance, 0.7), (against_the_study, 1.2)])
+def test_a_real_effect_is_found(trial, effect):
+    assert share(lambda rng: trial(rng, effect), "The model beats", 20) >= 0.9
+
+
+def test_one_more_sample_right_is_no_win():
+    def trial(rng):
+        truth = rng.permutation(100) % 2
+        calls = truth ^ (rng.random(100) < 0.2)
+        better = calls.copy()
+        better[np.argmax(calls != truth)] ^= 1
+        model, forest = (
+            HeldOut(truth, np.eye(2)[each], each, np.arange(100), np.zeros(100))
+            for each in (better, calls)
+        )
+        return said(**{MODEL: model, FOREST: forest})
+
+    assert share(trial, "cannot be told apart", 30) == 1
