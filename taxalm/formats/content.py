@@ -1,19 +1,17 @@
 """A file's bytes, unpacked and within the size limits."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
 import zipfile
-import zlib
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from xopen import xopen
 
 from taxalm.errors import TaxalmError
 from taxalm.files import intact
@@ -36,13 +34,10 @@ _SIGNATURES: dict[Kind, bytes] = {
     "r": rb"RD[AX][23]\n|X\n\0\0\0",
     "json": rb'\s*\{\s*"',
 }
-_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_QIIME_PAYLOAD = re.compile(r"[^/]+/data/(feature-table\.biom|taxonomy\.tsv)")
+_QIIME_PAYLOAD = re.compile(
+    r"[^/]+/data/(feature-table\.biom|taxonomy\.tsv|[\w-]*sequences\.fasta)"
+)
 _HEAD = 64
 
 
@@ -56,26 +51,41 @@ class Content:
 
 
 def load(path: Path) -> Content:
-    """Tell a file's kind from its first bytes, through gzip, bzip2, xz, zip and ``.qza``."""
+    """Read a file, and tell its kind from its first bytes."""
     if not path.is_file():
         found = "is a folder" if path.is_dir() else "does not exist"
         raise TaxalmError(f"{path} {found}. Give the path of a file.")
-    with path.open("rb") as file:
-        head = file.read(_HEAD)
-        file.seek(0)
-        if head.startswith(_OLD_EXCEL):
-            raise TaxalmError(
-                f"{path} is an old or password-protected Excel workbook. Save it as .xlsx or CSV."
-            )
-        if _kind(head) == "parquet":
-            return Content(path, "parquet", b"")
-        with intact(path, EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
-            if head.startswith(_ZIP):
-                return _from_archive(path)
-            for signature, decompress in _DECOMPRESSORS.items():
-                if re.match(signature, head):
-                    return _from_stream(path, decompress(file))
-            return _from_stream(path, file, path.stat().st_size)
+    head = _head(path)
+    if head.startswith(_OLD_EXCEL):
+        raise TaxalmError(
+            f"{path} is an old or password-protected Excel workbook. Save it as .xlsx or CSV."
+        )
+    if _kind(head) == "parquet":
+        return Content(path, "parquet", b"")
+    # Each of the decompressors that xopen may choose has an error of its own.
+    with intact(path, Exception):
+        if head.startswith(_ZIP):
+            with zipfile.ZipFile(path) as archive:
+                if "xl/workbook.xml" in archive.namelist():
+                    # zipfile never yields more than a member's declared size.
+                    unpacked = sum(member.file_size for member in archive.infolist())
+                    check_size(path, "xlsx", max(unpacked, path.stat().st_size))
+                    return Content(path, "xlsx", path.read_bytes())
+        with open_bytes(path) as stream:
+            return _from_stream(path, stream)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """A file's unpacked bytes: gzip, bzip2, xz, Zstandard, a zip of one file, or a ``.qza``."""
+    with path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as file:
+        # Without a name xopen goes by the content. Browsers unpack a download and keep its ".gz".
+        if not file.peek(4).startswith(_ZIP):
+            with xopen(file, "rb", threads=0) as stream:
+                yield stream
+            return
+        with zipfile.ZipFile(file) as archive, archive.open(_payload(path, archive)) as stream:
+            yield stream
 
 
 def check_size(path: Path, kind: Kind, size: int) -> None:
@@ -102,16 +112,21 @@ def sample_name(path: Path) -> str:
     return re.sub(suffixes, "", path.name, flags=re.IGNORECASE) or path.name
 
 
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEAD)
+
+
 def _kind(head: bytes) -> Kind:
     return next((kind for kind, start in _SIGNATURES.items() if re.match(start, head)), "text")
 
 
-def _from_stream(path: Path, stream: IO[bytes], declared: int = 0) -> Content:
+def _from_stream(path: Path, stream: IO[bytes]) -> Content:
     block = stream.read(_HEAD)
     kind = _kind(block)
     if kind == "parquet" or block.startswith(_ZIP):
         raise TaxalmError(f"{path} holds a Parquet, Excel or zip file. Unpack it first.")
-    check_size(path, kind, declared)
+    check_size(path, kind, path.stat().st_size)
     buffer = io.BytesIO()
     while block:
         buffer.write(block)
@@ -120,25 +135,18 @@ def _from_stream(path: Path, stream: IO[bytes], declared: int = 0) -> Content:
     return Content(path, kind, buffer.getvalue())
 
 
-def _from_archive(path: Path) -> Content:
-    # zipfile never yields more than a member's declared size.
-    with zipfile.ZipFile(path) as archive:
-        members = [
-            member
-            for member in archive.infolist()
-            if not member.is_dir() and not member.filename.startswith("__MACOSX/")
-        ]
-        if "xl/workbook.xml" in archive.namelist():
-            unpacked = sum(member.file_size for member in members)
-            check_size(path, "xlsx", max(unpacked, path.stat().st_size))
-            return Content(path, "xlsx", path.read_bytes())
-        tables = [member for member in members if _QIIME_PAYLOAD.fullmatch(member.filename)]
-        tables = tables or members
-        if len(tables) != 1:
-            raise TaxalmError(
-                f"{path} is an archive of {len(members)} files with no single table. Give a QIIME "
-                "2 FeatureTable or FeatureData[Taxonomy] artifact, an .xlsx file, or an unpacked "
-                "table."
-            )
-        with intact(path, RuntimeError), archive.open(tables[0]) as stream:
-            return _from_stream(path, stream, tables[0].file_size)
+def _payload(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    members = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not member.filename.startswith("__MACOSX/")
+    ]
+    found = [member for member in members if _QIIME_PAYLOAD.fullmatch(member.filename)] or members
+    if len(found) != 1:
+        raise TaxalmError(
+            f"{path} is an archive of {len(members)} files. Give a QIIME 2 artifact of a feature "
+            "table, a taxonomy or sequences, or unpack the file to use."
+        )
+    if found[0].flag_bits & 1:
+        raise TaxalmError(f"{path} is protected by a password. Unpack it first.")
+    return found[0]

@@ -1,35 +1,24 @@
-"""Delimited text and Excel workbooks as rows of text, and where the header is among them."""
+"""A table as rows of text, and where the header is among them."""
 
-import csv
-import datetime
-import io
 import logging
 import re
-import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile, islice
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import charset_normalizer
+from typing import NamedTuple
 
 from taxalm.errors import TaxalmError, examples
-from taxalm.files import intact
 from taxalm.formats.content import Content
+from taxalm.formats.delimited import DELIMITERS, DelimitedText
+from taxalm.formats.workbook import read_pages
 
 log = logging.getLogger(__name__)
 
 PREVIEW_ROWS = 100
-MAX_WORKBOOK_CELLS = 20_000_000
 MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "<na>", "null"})
-_DELIMITERS = {"\t": "tabs", ",": "commas", ";": "semicolons"}
-_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n|$)|\r\n?|\n")
-# A sample's whole list of taxa is one cell in the Atlas layout.
-csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
 
 
 class Row(NamedTuple):
@@ -149,11 +138,23 @@ class Sheet:
 
 
 def open_sheet(content: Content) -> Sheet:
-    if content.kind not in ("text", "xlsx"):
-        raise TaxalmError(f"{content.path} is not a sheet of rows. Give a TSV, CSV or .xlsx file.")
-    sheet = _from_workbook(content) if content.kind == "xlsx" else _from_text(content)
+    path = content.path
+    if content.kind == "xlsx":
+        (title, rows), *others = read_pages(content) or [("", [])]
+        sheet = Sheet(path, lambda: map(Row._make, rows), is_workbook=True)
+        if others:
+            sheet.warn(
+                f"Only the sheet {title!r} is read, not {examples(list(dict(others)))}. "
+                "To use another, save it as a file of its own."
+            )
+    elif content.kind == "text":
+        text = DelimitedText(content)
+        notes = [f"Cells are separated by {DELIMITERS[text.delimiter]}."]
+        sheet = Sheet(path, lambda: map(Row._make, text.rows()), False, text.ends_cleanly, notes)
+    else:
+        raise TaxalmError(f"{path} is not a sheet of rows. Give a TSV, CSV or .xlsx file.")
     if not sheet.first_rows:
-        raise TaxalmError(f"{content.path} is empty. Give a table with a header and rows.")
+        raise TaxalmError(f"{path} is empty. Give a table with a header and rows.")
     return sheet
 
 
@@ -165,85 +166,3 @@ def key_of(name: str) -> str:
 def _is_directive(cells: list[str]) -> bool:
     """QIIME 2's row of types, a comment, or what MetaPhlAn 2 leaves in a merged table."""
     return cells[0].lower().startswith(("#q2:", "#sk:", "# ")) or cells[-1].endswith("_Analysis")
-
-
-def _from_text(content: Content) -> Sheet:
-    path = content.path
-    decoded = charset_normalizer.from_bytes(
-        content.data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=1.0,
-        preemptive_behaviour=False,
-    ).best()
-    if decoded is None or "\0" in (text := unicodedata.normalize("NFC", str(decoded))):
-        raise TaxalmError(f"{path} is not text or a known format. Save it as UTF-8 TSV or CSV.")
-
-    def split(delimiter: str) -> Iterator[Row]:
-        lines = (match[0] for match in _LINE.finditer(text))
-        reader = csv.reader(lines, delimiter=delimiter)
-        with intact(path, csv.Error):
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    yield Row(reader.line_num, cells)
-
-    def evidence(delimiter: str) -> tuple[int, int]:
-        # Lineages hold semicolons and numbers may hold commas, but the header holds neither.
-        widths = [len(row.cells) for row in islice(split(delimiter), PREVIEW_ROWS)]
-        divided = Counter(width for width in widths if width > 1)
-        if delimiter == "\t" and 2 * divided.total() >= len(widths):
-            return PREVIEW_ROWS + 1, 0
-        return divided.total(), max(divided.values(), default=0)
-
-    delimiter = max(_DELIMITERS, key=evidence)
-    notes = [f"Cells are separated by {_DELIMITERS[delimiter]}."]
-    return Sheet(path, lambda: split(delimiter), False, text.endswith(("\n", "\r")), notes)
-
-
-def _from_workbook(content: Content) -> Sheet:
-    import openpyxl
-
-    # openpyxl passes on whatever its XML parser raises, and warns of styles that it ignores.
-    with intact(content.path, Exception), warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(content.data), read_only=True, data_only=True)
-        pages = [page for page in book.worksheets if page.sheet_state == "visible"]
-        rows: list[Row] = []
-        while pages and not rows:
-            page = pages.pop(0)
-            rows = list(_page_rows(content.path, page))
-        others = [page.title for page in pages if any(_page_rows(content.path, page))]
-    sheet = Sheet(content.path, lambda: iter(rows), is_workbook=True)
-    if others:
-        sheet.warn(
-            f"Only the sheet {page.title!r} is read, not {examples(others)}. To use another, save "
-            "it as a file of its own."
-        )
-    return sheet
-
-
-def _page_rows(path: Path, page: Any) -> Iterator[Row]:
-    page.reset_dimensions()  # the stored ones are often wrong
-    seen = 0
-    for line, cells in enumerate(page.iter_rows(), start=1):
-        seen += len(cells) + 1
-        if seen > MAX_WORKBOOK_CELLS:
-            raise TaxalmError(
-                f"{path} has more than {MAX_WORKBOOK_CELLS:,} cells, the limit for a workbook. "
-                "Save it as TSV or CSV."
-            )
-        texts = [_as_shown(cell) for cell in cells]
-        if any(map(str.strip, texts)):
-            yield Row(line, texts)
-
-
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    # The id 001 is stored as the number 1 in the format 000.
-    if type(value) is int and value and not cell.number_format.strip("0"):
-        return str(value).zfill(len(cell.number_format))
-    return str(value)

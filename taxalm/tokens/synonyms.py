@@ -16,6 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 from taxalm.errors import TaxalmError
+from taxalm.files import intact
 from taxalm.tokens.encoding import Encoding
 
 _LINE = re.compile(r"(\d+)\t\|\t([^\t]*)\t\|\t[^\t]*\t\|\t([^\t]+)\t\|")
@@ -88,7 +89,7 @@ def _lines(path: Path) -> Iterator[tuple[str, ...]]:
     if not path.is_file():
         raise TaxalmError(f"{path} is no file. {remedy}")
     number = 0
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+    with intact(path, UnicodeError, remedy=remedy), path.open(encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):
             if found := _LINE.fullmatch(line.rstrip()):
                 yield found.groups()

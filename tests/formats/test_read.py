@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from taxalm.errors import TaxalmError
-from taxalm.formats import content, sheet
+from taxalm.formats import content, workbook
 from taxalm.formats.read import read_table, read_tables
 from taxalm.formats.taxonomy_file import read_taxonomy
 from taxalm.profiles.parquet import write_profiles
@@ -239,7 +239,7 @@ def test_files_that_unpack_beyond_the_limit_are_refused(write, tmp_path, monkeyp
 
 
 def test_a_workbook_with_a_stray_distant_cell_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheet, "MAX_WORKBOOK_CELLS", 1000)
+    monkeypatch.setattr(workbook, "MAX_CELLS", 1000)
     book = openpyxl.Workbook()
     book.active["XFD1"] = "x"
     book.save(tmp_path / "t.xlsx")
