@@ -19,7 +19,38 @@ log = logging.getLogger(__name__)
 def read(
     table: str | Path | Sequence[str | Path], taxonomy: str | Path | None = None
 ) -> pd.DataFrame:
-    """Relative abundances from one table or several, in any format, indexed by sample id."""
+    """Read abundance tables in any supported format.
+
+    Parameters
+    ----------
+    table : str, Path or a sequence of them
+        One table, or several tables of different samples.
+    taxonomy : str or Path, optional
+        The file that gives the lineages for a table of OTU or ASV ids.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Relative abundances, with one row a sample, indexed by its id, and one column a lineage.
+        Unclassified reads and metadata are left out.
+
+    Raises
+    ------
+    TaxalmError
+        If a file cannot be read. The message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, taxalm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "table.csv")
+    ...     _ = path.write_text("genus,A,B\\nBlautia,30,1\\nPrevotella,10,9\\n")
+    ...     X = taxalm.read(path)
+    >>> X.columns[0]
+    'k__Bacteria; p__Bacillota; c__Clostridia; o__Lachnospirales; f__Lachnospiraceae; g__Blautia'
+    >>> X.loc["A"].tolist()
+    [0.75, 0.25]
+    """
     paths = [table] if isinstance(table, str | Path) else table
     reading = read_tables([Path(path) for path in paths], Path(taxonomy) if taxonomy else None)
     log.info("%s", "\n".join(reading.notes))
@@ -27,7 +58,33 @@ def read(
 
 
 def read_metadata(path: str | Path) -> pd.DataFrame:
-    """A sample sheet as text, indexed by sample id."""
+    """Read a sample sheet.
+
+    Parameters
+    ----------
+    path : str or Path
+        A TSV, CSV, Excel, Parquet or QIIME 2 file with one row a sample.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns as text, indexed by sample id. Cells such as ``NA`` and ``unknown`` are missing.
+
+    Raises
+    ------
+    TaxalmError
+        If the file cannot be read, or its ids are blank or repeated.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, taxalm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "samples.csv")
+    ...     _ = path.write_text("sample,diagnosis\\n001,ill\\n002,NA\\n")
+    ...     samples = taxalm.read_metadata(path)
+    >>> samples["diagnosis"].to_dict()
+    {'001': 'ill', '002': nan}
+    """
     return metadata.read_metadata(Path(path)).set_index(SAMPLE)
 
 
