@@ -1,55 +1,89 @@
-"""BIOM 1 (JSON) and 2 (HDF5), which is also what a QIIME 2 feature table holds."""
+"""BIOM 1 (JSON) and 2 (HDF5), which is also what a QIIME 2 feature table holds.
+
+Only the ids, the matrix and the metadata are read. The reference library insists on the rest of the
+specification, from which rbiom, taxpasta and R's HDF5 writer depart.
+"""
 
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from taxalm.errors import TaxalmError
 from taxalm.files import intact
 from taxalm.formats.content import Content, check_size
-from taxalm.formats.counts import check_ids
-from taxalm.formats.cumulative import count_once
-from taxalm.formats.lineages import join_columns, taxonomic_columns
+from taxalm.formats.lineages import join_columns, join_ranked, taxonomic_columns
 from taxalm.formats.sheet import key_of
 from taxalm.formats.table import Table
-from taxalm.formats.taxa import name_taxa
+from taxalm.formats.taxa import as_lineages, name_taxa
+
+Columns = dict[str, list[str]]
 
 
 def read_biom(content: Content) -> Table:
-    # The library raises anything from KeyError to its own classes on a faulty file.
-    with intact(content.path, Exception):
-        table = _from_json(content) if content.kind == "json" else _from_hdf5(content)
-    counts = sparse.csr_array(table.matrix_data.T)
-    features = [str(name) for name in table.ids("observation")]
-    lineages = _lineages(table.metadata(axis="observation") or [{}])
-    notes = ["Lineages come from the observations' metadata."] if lineages else []
-    if lineages is None and name_taxa(features):
-        lineages = features
-        notes.append("The observations' ids are their lineages.")
-    metadata = pd.DataFrame([dict(entry or {}) for entry in table.metadata() or []])
-    version = "BIOM 1" if content.kind == "json" else "BIOM 2"
-    ids = [str(name) for name in table.ids()]
-    result = Table(version, counts, ids, features, lineages, notes, metadata)
-    return count_once(result) if any("|" in text for text in features) else result
+    faults = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
+    with (
+        intact(
+            content.path, *faults, fault="departs from the BIOM format", remedy="Export it as TSV."
+        ),
+        intact(content.path, json.JSONDecodeError, OSError),
+    ):
+        table, observations = (_from_json if content.kind == "json" else _from_hdf5)(content)
+    whole = [name for name in observations if key_of(name) in ("taxonomy", "consensuslineage")]
+    if chosen := whole[:1] or taxonomic_columns(observations):
+        table.lineages = join_columns({name: observations[name] for name in chosen})
+        table.notes.append("Lineages come from the observations' metadata.")
+    elif name_taxa(table.features):
+        table.lineages = as_lineages(table.features)
+        table.notes.append("The observations' ids are their lineages.")
+    return table
 
 
-def _from_json(content: Content) -> Any:
-    import biom
-
+def _from_json(content: Content) -> tuple[Table, Columns]:
     document = json.loads(content.data)
     if not {"rows", "columns", "data"} <= document.keys():
         raise TaxalmError(f"{content.path} is JSON, but no BIOM table. Give an abundance table.")
-    check_ids([str(column["id"]) for column in document["columns"]], content.path)
-    return biom.Table.from_json(document)
+    # rbiom writes its lists as objects with the keys "1", "2" and so on.
+    rows, columns = (
+        list(entries.values()) if isinstance(entries, Mapping) else entries
+        for entries in (document["rows"], document["columns"])
+    )
+    values = np.array(document["data"], dtype=np.float64)
+    if document.get("matrix_type") == "dense":
+        counts = sparse.csr_array(values.reshape(len(rows), len(columns)).T)
+    else:
+        row, column, value = values.reshape(-1, 3).T
+        positions = column.astype(int), row.astype(int)
+        counts = sparse.csr_array((value, positions), shape=(len(columns), len(rows)))
+    features, ids = ([_as_text(entry["id"]) for entry in axis] for axis in (rows, columns))
+    metadata = pd.DataFrame(_json_metadata(columns, "metadata"))
+    return Table("BIOM 1", counts, ids, features, None, [], metadata), _json_metadata(
+        rows, "taxonomy"
+    )
 
 
-def _from_hdf5(content: Content) -> Any:
-    import biom
+def _json_metadata(entries: Sequence[Mapping[str, Any]], default: str) -> Columns:
+    """R's biomformat writes an entry's metadata as a list, which gets the name ``default``."""
+    found = [entry.get("metadata") or {} for entry in entries]
+    found = [entry if isinstance(entry, Mapping) else {default: entry} for entry in found]
+    names = dict.fromkeys(name for entry in found for name in entry)
+    return {name: [_as_text(entry.get(name)) for entry in found] for name in names}
+
+
+def _from_hdf5(content: Content) -> tuple[Table, Columns]:
     import h5py
+
+    def texts(dataset: Any) -> list[str]:
+        return list(map(_as_text, dataset[:].tolist()))
+
+    def described(axis: str) -> Columns:
+        group = file[axis].get("metadata")
+        members = group.items() if isinstance(group, h5py.Group) else ()
+        return {name.replace("@@SLASH@@", "/"): texts(dataset) for name, dataset in members}
 
     with h5py.File(io.BytesIO(content.data)) as file:
         if "observation" not in file:
@@ -60,23 +94,23 @@ def _from_hdf5(content: Content) -> Any:
         sizes: list[int] = []
         file.visititems(lambda _, node: sizes.append(getattr(node, "nbytes", 0)))
         check_size(content.path, "hdf5", sum(sizes))
-        if len(ids := file["sample/ids"]):
-            check_ids(ids.asstr("utf-8")[:].tolist(), content.path)
-        return biom.Table.from_hdf5(file)
-
-
-def _lineages(observations: list[Mapping[str, Any]]) -> list[str] | None:
-    names = dict.fromkeys(name for entry in observations for name in entry or {})
-    whole = [name for name in names if key_of(name) in ("taxonomy", "taxon", "consensuslineage")]
-    columns = {
-        name: [_as_text((entry or {}).get(name)) for entry in observations]
-        for name in whole[:1] or names
-    }
-    chosen = list(columns) if whole else taxonomic_columns(columns)
-    return join_columns({name: columns[name] for name in chosen}) if chosen else None
+        ids, features = texts(file["sample/ids"]), texts(file["observation/ids"])
+        parts = tuple(file[f"sample/matrix/{part}"][:] for part in ("data", "indices", "indptr"))
+        counts = sparse.csr_array(parts, shape=(len(ids), len(features)), dtype=np.float64)
+        counts.check_format()
+        observations = described("observation")
+        if "taxonomy" in observations and "observation/group-metadata/ranks" in file:
+            # taxpasta states the rank of each level.
+            ranks = ";".join(texts(file["observation/group-metadata/ranks"])).split(";")
+            names = file["observation/metadata/taxonomy"].asstr("utf-8")[:].tolist()
+            observations["taxonomy"] = [join_ranked(ranks, levels) for levels in names]
+        metadata = pd.DataFrame(described("sample"))
+    return Table("BIOM 2", counts, ids, features, None, [], metadata), observations
 
 
 def _as_text(value: Any) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return ";".join(map(_as_text, value))
-    return "" if value is None else str(value)
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return value.decode() if isinstance(value, bytes) else "" if value is None else str(value)

@@ -1,7 +1,7 @@
 """A sheet's cells, gathered in one pass: numbers as a sparse matrix, and columns of text."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ class Cells:
         lines: the line of each row.
     """
 
-    def __init__(self, sheet: Sheet, numeric: Sequence[int], textual: Sequence[int]) -> None:
+    def __init__(self, sheet: Sheet, numeric: Sequence[int], textual: Iterable[int]) -> None:
         self._sheet, self._numeric = sheet, numeric
         self.texts: dict[int, list[str]] = {column: [] for column in textual}
         self.lines = array("q")

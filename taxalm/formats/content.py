@@ -31,7 +31,7 @@ MAX_BYTES: dict[Kind, int] = {
 _SIGNATURES: dict[Kind, bytes] = {
     "hdf5": rb"\x89HDF",
     "parquet": rb"PAR1",
-    "r": rb"RD[AX][23]\n|X\n\0\0\0",
+    "r": rb"RDX[23]\n|X\n\0\0\0",
     "json": rb'\s*\{\s*"',
 }
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -108,7 +108,10 @@ def parquet_schema(path: Path) -> pa.Schema:
 
 def sample_name(path: Path) -> str:
     """What a file of one sample calls it: its name without the usual suffixes."""
-    suffixes = r"(\.(gz|bz2|xz|zip|txt|tsv|csv|xlsx|k?2?report2?|bracken|tax|summary))+$"
+    suffixes = (
+        r"(\.(gz|bz2|xz|zip|txt|tsv|csv|xlsx|k?2?report2?|bracken|tax|summary"
+        r"|sylphmpa|tre|ganon|krakenuniq)|_rel-abundance)+$"
+    )
     return re.sub(suffixes, "", path.name, flags=re.IGNORECASE) or path.name
 
 

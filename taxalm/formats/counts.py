@@ -34,6 +34,7 @@ def from_counts(
     matrix = sparse.csr_array(counts, dtype=np.float64)
     check_ids(ids, source)
     check_values(matrix, lineages, ids, source)
+    _check_not_logarithms(matrix.data, source)
     spelled = _respell(lineages, source)
     classified, names = sum_columns(matrix, spelled)
     classified.eliminate_zeros()
@@ -84,6 +85,25 @@ def check_values(
     raise TaxalmError(
         f"{source}: sample {sample!r} has a {fault} value, {value:g}, for {feature!r}. {remedy}"
     )
+
+
+def _check_not_logarithms(values: np.ndarray, source: str | Path) -> None:
+    """Refuse values that become whole numbers when a logarithm is undone."""
+    distinct = np.unique(values[:10_000])
+    digits = next((n for n in range(7) if np.allclose(distinct, distinct.round(n), 0, 1e-12)), 6)
+    if digits < 2 or distinct[-1] > 40:
+        return
+    for base in (np.e, 2, 10):
+        undone = base**distinct
+        error = undone * np.log(base) * 10.0**-digits
+        # Each value that could have missed a whole number and did not is evidence.
+        telling = (error < 0.05) & (undone > 1.5)
+        if telling.sum() >= 5 and (np.abs(undone - undone.round()) <= error).all():
+            raise TaxalmError(
+                f"{source}: the values are logarithms of whole numbers, such as "
+                f"{distinct[telling][-1]:g} of {undone[telling][-1]:.0f}. Give the counts or "
+                "proportions themselves."
+            )
 
 
 def _respell(lineages: Sequence[str], source: str | Path) -> list[str | None]:

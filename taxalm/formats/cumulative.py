@@ -9,6 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from taxalm.formats.table import Table
+from taxalm.formats.taxa import mostly_lineages
+from taxalm.profiles.placing import GENUS
 from taxalm.profiles.table import entry_rows, keep_entries
 from taxalm.profiles.taxonomy import RANKS, levels, name_of, parse_lineage, spell
 
@@ -22,8 +24,7 @@ def count_once(table: Table) -> Table:
     """If a table's values show that it is cumulative, leave each clade only its own reads."""
     if table.lineages is None or (table.counts.data < 0).any():
         return table
-    # BIOM files from MetaPhlAn have the clades as ids.
-    piped = any("|" in text for text in [*table.lineages, *table.features[:100]])
+    piped = any("|" in text for text in table.lineages)
     written = [tuple(levels(text)) for text in table.lineages]
     if all(len(path) == 1 for path in written):
         return _one_rank(table, table.lineages)
@@ -38,6 +39,13 @@ def count_once(table: Table) -> Table:
     return table
 
 
+def count_clades_once(table: Table) -> Table:
+    """A BIOM file or an R object is cumulative only if MetaPhlAn's clades are its ids."""
+    if not any("|" in text for text in table.features) or not mostly_lineages(table.features):
+        return table
+    return count_once(replace(table, lineages=table.features))
+
+
 def keep_own(table: Table, parents: np.ndarray) -> Table:
     """Subtract from each feature its children. ``parents`` is (features,), with -1 for none."""
     below, slack = _below(table.counts, parents)
@@ -48,6 +56,28 @@ def keep_own(table: Table, parents: np.ndarray) -> Table:
         note += f" In {short.size:,} places they hold more and it keeps nothing, as in {example!r}."
     table.notes.append(note)
     return replace(table, counts=keep_entries(own, own.data > slack[own.indices]))
+
+
+def keep_genus_shares(table: Table, parents: np.ndarray) -> Table:
+    """``keep_own`` for a report whose ranks may each have been scaled to a sum of 100.
+
+    Children may then hold more than their parent. Each genus keeps the value of its own row, and
+    the clades without a genus share what is left of the total.
+    """
+    own = keep_own(table, parents).counts
+    has_genus = np.array([bool(parse_lineage(text)[GENUS]) for text in table.lineages or ()])
+    inner = has_genus & (parents >= 0) & has_genus[parents]
+    genus = np.where(has_genus, np.arange(len(parents)), -1)  # the row of each one's genus
+    while (climbs := has_genus & inner[genus]).any():
+        genus[climbs] = parents[genus[climbs]]
+    left = table.counts @ (parents < 0) - table.counts @ (has_genus & ~inner)  # (samples,)
+    samples, genera = entry_rows(own), genus[own.indices]
+    if own.nnz:
+        wanted = np.where(genera >= 0, table.counts[samples, genera], left.clip(0)[samples])
+        own.data *= (
+            wanted / pd.Series(own.data).groupby([samples, genera]).transform("sum").to_numpy()
+        )
+    return replace(table, counts=own)
 
 
 def nearest_ancestors(paths: Sequence[Path]) -> np.ndarray:
@@ -103,7 +133,7 @@ def _one_rank(table: Table, names: list[str]) -> Table:
     retained = (totals[1:].sum(axis=1) / totals[:-1].sum(axis=1).clip(1e-300)).min()
     if not falling or len(names) < 5 or retained < (0.98 if len(present) == 2 else 0.5):
         return table
-    rank = max(depth for depth in present if depth <= RANKS.index("genus"))
+    rank = max(depth for depth in present if depth <= GENUS)
     table.notes.append(f"Each rank repeats the same reads, so only the {RANKS[rank]} rows count.")
     kept = np.isin(depths, (rank, -1))
     return replace(table, counts=keep_entries(table.counts, kept[table.counts.indices]))

@@ -12,7 +12,7 @@ import charset_normalizer
 from taxalm.errors import TaxalmError
 from taxalm.formats.content import Content
 
-DELIMITERS = {"\t": "tabs", ",": "commas", ";": "semicolons"}
+DELIMITERS = {"\t": "tabs", ",": "commas", ";": "semicolons", " ": "spaces"}
 _SAMPLED_ROWS = 100
 # A sample's whole list of taxa is one cell in the Atlas layout.
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
@@ -35,12 +35,15 @@ class DelimitedText:
             )
         self._utf8 = text.encode()  # StringIO would hold four bytes a character
         self.ends_cleanly = text.endswith(("\n", "\r"))
-        self.delimiter = max(DELIMITERS, key=self._evidence)
+        self.delimiter = max("\t,;", key=self._evidence)
+        if self._needs_spaces():
+            self.delimiter = " "
 
     def rows(self, delimiter: str | None = None) -> Iterator[tuple[int, list[str]]]:
         """The line number and the cells of each row that is not blank."""
         lines = io.TextIOWrapper(io.BytesIO(self._utf8), "utf-8", newline="")
-        reader = csv.reader(lines, delimiter=delimiter or self.delimiter)
+        delimiter = delimiter or self.delimiter
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ")
         try:
             yield from ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
         except csv.Error as error:
@@ -48,6 +51,16 @@ class DelimitedText:
                 f"{self._path}: a quotation mark above line {reader.line_num} is left open, or a "
                 f"cell is too long ({error}). Correct it."
             ) from error
+
+    def _needs_spaces(self) -> bool:
+        """Whether spaces divide all rows alike, and nothing else divides the header."""
+        if any(len(cells) > 1 for _, cells in islice(self.rows(), 1)):
+            return False
+        widths = [
+            len(list(filter(None, cells))) for _, cells in islice(self.rows(" "), _SAMPLED_ROWS)
+        ]
+        # R leaves the column of row names without a header cell.
+        return len(set(widths[1:])) == 1 and widths[1] > 1 and widths[1] - widths[0] in (0, 1)
 
     def _evidence(self, delimiter: str) -> tuple[int, int]:
         # Lineages hold semicolons and numbers may hold commas, but the header holds neither.

@@ -3,13 +3,20 @@
 from collections.abc import Container
 
 from taxalm.errors import TaxalmError, examples
-from taxalm.formats.columns import FEATURE, SAMPLE_KEYS, label_column
+from taxalm.formats.columns import FEATURE, SAMPLE_KEYS, holds_abundances, label_column
 from taxalm.formats.lineages import lineage_columns, prefix_of
 from taxalm.formats.long import read_long
 from taxalm.formats.numbers import holds_numbers, is_number
 from taxalm.formats.sheet import Sheet
 from taxalm.formats.table import Table
-from taxalm.formats.taxa import FEATURE_ID, is_known, is_lineage, mostly_lineages, taxon_score
+from taxalm.formats.taxa import (
+    FEATURE_ID,
+    is_known,
+    is_lineage,
+    mostly_lineages,
+    name_taxa,
+    taxon_score,
+)
 from taxalm.formats.taxa_columns import read_taxa_columns
 from taxalm.formats.taxa_rows import read_taxa_rows
 from taxalm.profiles.taxonomy import name_of
@@ -39,6 +46,18 @@ def read_any_layout(sheet: Sheet, known: Container[str], not_taxa: Container[str
     return read_long(sheet, known) or read_taxa_rows(sheet, known, not_taxa)
 
 
+def holds_table(sheet: Sheet, known: Container[str]) -> bool:
+    """Whether a sheet has abundances, and taxa or features along one side."""
+    columns = range(len(sheet.keys))
+    if len(columns) < 2 or not any(holds_abundances(sheet, at) for at in columns):
+        return False
+    sides = (sheet.header.cells[1:], sheet.column(label_column(sheet)))
+    return len(lineage_columns(sheet)) > 1 or any(
+        name_taxa(side) or any(name in known or FEATURE_ID.fullmatch(name) for name in side)
+        for side in sides
+    )
+
+
 def _taxa_are_columns(sheet: Sheet, known: Container[str]) -> bool:
     label = label_column(sheet)
     down, corner = sheet.column(label), sheet.keys[label]
@@ -54,6 +73,8 @@ def _taxa_are_columns(sheet: Sheet, known: Container[str]) -> bool:
         return not mostly_lineages(down) or mostly_lineages(across)
     if mostly_lineages(down) or (not listed[0] and all(map(FEATURE_ID.fullmatch, down))):
         return False
+    if not listed[0] and 2 * len(list(filter(FEATURE_ID.fullmatch, across))) > len(across):
+        return True
     taxonomic = lineage_columns(sheet)
     # Beside taxa as columns, one column such as 'Class' or 'Species' describes the samples.
     if len(taxonomic) > 1 or (taxonomic and mostly_lineages(sheet.column(taxonomic[0]))):

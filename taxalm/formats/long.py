@@ -36,21 +36,28 @@ def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
     others = [at for at in others if keys[at] or not counts_rows(sheet.column(at))]
     feature = [at for at in others if _holds_features(sheet, at, known)][:1]
     others = [at for at in others if at not in feature]
-    # Rows of metadata above a wide table also have 'sample' in the first cell.
     named = [at for at in others if keys[at] in SAMPLE_KEYS][:1]
     numeric = [at for at in others if at not in named and holds_abundances(sheet, at)]
     value = numeric[0] if len(numeric) == 1 else best_measure(sheet, numeric)
-    repeating = [at for at in others[:1] if len(set(sheet.column(at))) < len(sheet.preview)]
     if not (taxonomic or feature) or not numeric:
         return None
-    if value is None and not (repeating and (named or repeating[0] not in numeric)):
+    others = [at for at in others if at != value]
+    # A column of numbers is more likely a sample of a wide table than the samples' ids.
+    candidates = named or [at for at in others if at not in numeric]
+    if value is None:
+        first = [at for at in candidates if at in named + others[:1]]
+        others = candidates = [
+            at for at in first if len(set(sheet.column(at))) < len(sheet.preview)
+        ]
+    elif len(numeric) == 2 and not candidates:
+        candidates = others
+    if not candidates:
         return None
 
-    others = [at for at in others if at != value]
     cells = Cells(sheet, [] if value is None else [value], [*feature, *taxonomic, *others])
     texts = pd.DataFrame(cells.texts)
     taxa = texts.groupby([*feature, *taxonomic], sort=False).ngroup().to_numpy()
-    sample = _sample_column(sheet, texts[others], taxa, named)
+    sample = _sample_column(sheet, texts[candidates], taxa, one_value=len(numeric) == 1)
     if sample is None:
         return None
     if value is None:
@@ -98,24 +105,25 @@ def _holds_features(sheet: Sheet, at: int, known: Container[str]) -> bool:
 
 
 def _sample_column(
-    sheet: Sheet, columns: pd.DataFrame, taxa: np.ndarray, named: list[int]
+    sheet: Sheet, columns: pd.DataFrame, taxa: np.ndarray, one_value: bool
 ) -> int | None:
     """The column that is named so, else the one within whose values no taxon repeats."""
     values = columns.nunique()
-    if named and values[named[0]] < len(taxa):
-        return named[0]
-    has_ids = any(values[at] == len(taxa) and not holds_abundances(sheet, at) for at in columns)
-    if taxa.max() + 1 == len(taxa) or has_ids or (values < 2).all():
+    if (values == len(taxa)).any():
+        return None  # a column of feature ids
+    if sheet.keys[values.index[0]] in SAMPLE_KEYS:
+        return values.index[0]
+    if taxa.max() + 1 == len(taxa) or (values < 2).all():
         return None
     fitting = [
         at
-        for at in values[values > 1].index
+        for at in columns
         if not pd.DataFrame({"sample": columns[at], "taxon": taxa}).duplicated().any()
     ]
-    if not fitting:
+    if one_value and not fitting:
         raise TaxalmError(
             f"{sheet.path} seems to be a long table, but taxa repeat within the values of each of "
             f"{examples([sheet.header.cells[at] for at in columns])}. Name the column of sample "
             "ids 'sample'."
         )
-    return min(fitting, key=values.get)
+    return min(fitting, key=values.get, default=None)

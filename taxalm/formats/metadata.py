@@ -15,7 +15,7 @@ from taxalm.formats.columns import SAMPLE_KEYS
 from taxalm.formats.content import load, parquet_schema
 from taxalm.formats.counts import check_ids
 from taxalm.formats.numbers import is_number, parse_numbers
-from taxalm.formats.sheet import MISSING, key_of, open_sheet
+from taxalm.formats.sheet import MISSING, Sheet, key_of, open_sheet
 from taxalm.formats.writing import unescape
 from taxalm.profiles.parquet import ABUNDANCES, TAXA
 from taxalm.profiles.table import SAMPLE, UNCLASSIFIED, Profiles
@@ -38,7 +38,7 @@ def read_metadata(path: Path, ids: Sequence[str] | None = None) -> pd.DataFrame:
     The ids are in the column named like ``Sample ID``, else the first. If ``ids`` is given and
     none is there, they are in the column that holds most of them.
     """
-    frame = _read_frame(Path(path))
+    frame = _read_frame(Path(path), ids)
     id_column = _id_column(frame, ids)
     log.debug("%s: sample ids come from the column %r.", path, id_column)
     names = frame[id_column].tolist()
@@ -146,7 +146,12 @@ def _means_unknown(text: pd.Series) -> pd.Series:
     return doubtful
 
 
-def _read_frame(path: Path) -> pd.DataFrame:
+def _lists_samples(sheet: Sheet, ids: Sequence[str] | None) -> bool:
+    named = any(key in SAMPLE_KEYS for key in sheet.keys)
+    return named or not set(ids or ()).isdisjoint(sheet.column(0))
+
+
+def _read_frame(path: Path, ids: Sequence[str] | None) -> pd.DataFrame:
     content = load(path)
     if content.kind == "parquet":
         names = [name for name in parquet_schema(path).names if name not in (TAXA, ABUNDANCES)]
@@ -154,7 +159,7 @@ def _read_frame(path: Path) -> pd.DataFrame:
             frame = pd.read_parquet(path, columns=names)
         frame = frame.reset_index(drop=isinstance(frame.index, pd.RangeIndex)).apply(as_text)
     else:
-        sheet = open_sheet(content)
+        sheet = open_sheet(content, lambda page: _lists_samples(page, ids))
         restore = str if sheet.is_workbook else unescape
         rows = [[restore(cell.strip()) for cell in row.cells] for row in sheet.body()]
         names = [restore(name) for name in sheet.header.cells]

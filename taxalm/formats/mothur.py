@@ -10,11 +10,16 @@ from taxalm.formats.sheet import Sheet
 from taxalm.formats.table import Table
 
 
-def is_shared(sheet: Sheet) -> bool:
-    return sheet.keys[:2] == ["label", "group"] and "".join(sheet.keys[2:3]).startswith("num")
+def read_mothur(sheet: Sheet) -> Table | None:
+    """None if the sheet is neither of mothur's tables."""
+    if sheet.keys[:2] == ["label", "group"] and "".join(sheet.keys[2:3]).startswith("num"):
+        return _read_shared(sheet)
+    if sheet.keys[:5] == ["taxlevel", "rankid", "taxon", "daughterlevels", "total"]:
+        return _read_summary(sheet)
+    return None
 
 
-def read_shared(sheet: Sheet) -> Table:
+def _read_shared(sheet: Sheet) -> Table:
     otus = sheet.header.cells[3:]
     cells = Cells(sheet, range(3, 3 + len(otus)), [0, 1])
     matrix, texts = cells.numbers(), cells.texts
@@ -27,11 +32,7 @@ def read_shared(sheet: Sheet) -> Table:
     return Table("mothur shared", matrix, texts[1], otus, None, sheet.notes)
 
 
-def is_summary(sheet: Sheet) -> bool:
-    return sheet.keys[:5] == ["taxlevel", "rankid", "taxon", "daughterlevels", "total"]
-
-
-def read_summary(sheet: Sheet) -> Table:
+def _read_summary(sheet: Sheet) -> Table:
     groups = sheet.header.cells[5:]
     cells = Cells(sheet, range(5, 5 + len(groups)) or [4], [1, 2, 3])
     matrix, texts = cells.numbers(), cells.texts

@@ -9,25 +9,21 @@ import numpy as np
 import pandas as pd
 
 from taxalm.errors import TaxalmError, examples
-from taxalm.formats import atlas, kraken, mothur
+from taxalm.formats import atlas, mothur
 from taxalm.formats.biom import read_biom
 from taxalm.formats.content import load
 from taxalm.formats.counts import check_values, from_counts
-from taxalm.formats.layout import read_any_layout
+from taxalm.formats.cumulative import count_clades_once
+from taxalm.formats.layout import holds_table, read_any_layout
 from taxalm.formats.metadata import tidy
-from taxalm.formats.phyloseq import read_phyloseq
+from taxalm.formats.refusals import check_is_table, check_not_functions, no_lineages
+from taxalm.formats.report import read_report
 from taxalm.formats.sheet import open_sheet
 from taxalm.formats.table import Table
 from taxalm.formats.taxonomy_file import read_taxonomy
 from taxalm.profiles.table import UNCLASSIFIED, Profiles, concatenate
 
 log = logging.getLogger(__name__)
-
-_SHEET_READERS = (
-    (kraken.is_bracken, kraken.read_bracken),
-    (mothur.is_shared, mothur.read_shared),
-    (mothur.is_summary, mothur.read_summary),
-)
 
 
 @dataclass(frozen=True)
@@ -101,17 +97,19 @@ def _read(
         profiles, notes = atlas.read_atlas(path)
         return Reading(profiles, "Atlas layout", notes)
     if content.kind in ("json", "hdf5"):
-        table = read_biom(content)
+        table = count_clades_once(read_biom(content))
     elif content.kind == "r":
-        table = read_phyloseq(content, lineage_of)
-    elif kraken.is_report(sheet := open_sheet(content)):
-        table = kraken.read_report(sheet)
-    elif atlas.is_atlas_sheet(sheet):
-        profiles, notes = atlas.read_atlas_sheet(sheet)
-        return Reading(profiles, "Atlas layout", notes)
+        from taxalm.formats.r_tables import read_r_table  # slow to import
+
+        table = count_clades_once(read_r_table(content, lineage_of, not_taxa))
     else:
-        reader = next((read for matches, read in _SHEET_READERS if matches(sheet)), None)
-        table = reader(sheet) if reader else read_any_layout(sheet, lineage_of, not_taxa)
+        sheet = open_sheet(content, lambda page: holds_table(page, lineage_of))
+        check_is_table(sheet)
+        report = read_report(sheet, lineage_of) or mothur.read_mothur(sheet)
+        if not report and atlas.is_atlas_sheet(sheet):
+            profiles, notes = atlas.read_atlas_sheet(sheet)
+            return Reading(profiles, "Atlas layout", notes)
+        table = report or read_any_layout(sheet, lineage_of, not_taxa)
     if not table.ids or not table.features:
         raise TaxalmError(f"{path} holds no samples or no taxa. Export the table again.")
     check_values(table.counts, table.features, table.ids, path)
@@ -133,6 +131,7 @@ def _lineages(
                 f"count as unclassified: {examples(unlisted)}.",
             )
         return [lineage_of.get(name, "") for name in table.features]
+    check_not_functions(path, table.features)
     if table.lineages is not None:
         if taxonomy:
             _warn(path, f"{taxonomy} lists none of its features and is not used.")
@@ -142,10 +141,7 @@ def _lineages(
             f"No feature of {path} ({examples(table.features, 2)}) is in {taxonomy} "
             f"({examples(list(lineage_of), 2)}). Give the taxonomy that was made for this table."
         )
-    raise TaxalmError(
-        f"{path} has no lineages, only ids such as {examples(table.features, 2)}. Give the file "
-        "that assigns them to taxa with --taxonomy."
-    )
+    raise no_lineages(path, table.features, table.ids)
 
 
 def _finish(path: Path, table: Table, profiles: Profiles) -> Reading:

@@ -4,11 +4,14 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
+
+import pandas as pd
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.formats.content import Content
@@ -137,16 +140,11 @@ class Sheet:
         )
 
 
-def open_sheet(content: Content) -> Sheet:
+def open_sheet(content: Content, suits: Callable[[Sheet], bool] = bool) -> Sheet:
+    """The rows of a text file, or of the first sheet of a workbook that ``suits``."""
     path = content.path
     if content.kind == "xlsx":
-        (title, rows), *others = read_pages(content) or [("", [])]
-        sheet = Sheet(path, lambda: map(Row._make, rows), is_workbook=True)
-        if others:
-            sheet.warn(
-                f"Only the sheet {title!r} is read, not {examples(list(dict(others)))}. "
-                "To use another, save it as a file of its own."
-            )
+        sheet = _choose_page(path, dict(read_pages(content)), suits)
     elif content.kind == "text":
         text = DelimitedText(content)
         notes = [f"Cells are separated by {DELIMITERS[text.delimiter]}."]
@@ -158,6 +156,22 @@ def open_sheet(content: Content) -> Sheet:
     return sheet
 
 
+def frame_sheet(path: Path, frame: pd.DataFrame) -> Sheet:
+    """A data frame as a sheet. Its index is the first column, unless it only numbers the rows."""
+    if not isinstance(frame.index, pd.RangeIndex):
+        frame = frame.reset_index(
+            names=[name or "" for name in frame.index.names], allow_duplicates=True
+        )
+
+    def rows() -> Iterator[Row]:
+        for line, values in enumerate(frame.itertuples(index=False, name=None), start=2):
+            yield Row(line, ["" if pd.isna(value) else str(value) for value in values])
+
+    sheet = Sheet(path, lambda: chain([Row(1, list(map(str, frame)))], rows()), is_workbook=True)
+    sheet.name_columns(sheet.first_rows[0].cells, 2)
+    return sheet
+
+
 def key_of(name: str) -> str:
     """A column name without case, spaces or punctuation: ``#OTU ID`` is ``otuid``."""
     return re.sub(r"[\W_]+", "", name.lower())
@@ -166,3 +180,23 @@ def key_of(name: str) -> str:
 def _is_directive(cells: list[str]) -> bool:
     """QIIME 2's row of types, a comment, or what MetaPhlAn 2 leaves in a merged table."""
     return cells[0].lower().startswith(("#q2:", "#sk:", "# ")) or cells[-1].endswith("_Analysis")
+
+
+def _choose_page(
+    path: Path, pages: dict[str, list[tuple[int, list[str]]]], suits: Callable[[Sheet], bool]
+) -> Sheet:
+    def opened(title: str) -> Sheet:
+        return Sheet(path, lambda: map(Row._make, pages.get(title, [])), is_workbook=True)
+
+    fitting = []
+    for title in pages if len(pages) > 1 else ():
+        with suppress(TaxalmError):  # a page of prose has no header
+            fitting += [title] * suits(opened(title))
+    title = next(iter([*fitting, *pages]), "")
+    sheet = opened(title)
+    if others := [other for other in pages if other != title]:
+        sheet.warn(
+            f"Only the sheet {title!r} is read, not {examples(others)}. To use another, save it as "
+            "a file of its own."
+        )
+    return sheet

@@ -46,7 +46,7 @@ _PLACEHOLDER = re.compile(
 # because converted tables and fitted models hold them so.
 _NO_NAME = re.compile(
     r"(?:unmapped|unaligned|unnamed|no_?hits?|not_assigned|cannot_be_assigned|belong_to_a"
-    r"|remainder|cellular_organisms)(?:$|_)|-1$|.*_none$",
+    r"|remainder|cellular_organisms)(?:$|_)|-1$|.*_none$|taxonid:|(?-i:[kpcofgs])$",
     re.IGNORECASE,
 )
 _NCBI_CLADE = re.compile(r" (?:group|subgroup|complex|clade|subdivisions)$")

@@ -15,6 +15,7 @@ from taxalm.formats.read import read_table, read_tables
 from taxalm.formats.taxonomy_file import read_taxonomy
 from taxalm.profiles.parquet import write_profiles
 from taxalm.profiles.table import UNCLASSIFIED
+from taxalm.profiles.taxonomy import ranked_names
 
 FAMILY = "k__Bacteria;p__Firmicutes;f__Lachnospiraceae"
 BLAUTIA, DOREA = f"{FAMILY};g__Blautia", f"{FAMILY};g__Dorea"
@@ -25,6 +26,7 @@ PROFILE = "#mpa_v30\n#metaphlan a.fq,b.fq\n#SampleID\tMetaphlan_Analysis\n"
 PROFILE += "#clade_name\tNCBI_tax_id\trelative_abundance\tadditional_species\n"
 KRAKEN = "20\t2\t2\tU\t0\tunclassified\n80\t8\t0\tR\t1\troot\n80\t8\t2\tR2\t2\t  Bacteria\n"
 KRAKEN += "60\t6\t0\tD1\t3\t    Terrabacteria group\n60\t6\t6\tG\t4\t      Blautia\n"
+LOGARITHMS = "taxon\tA\n" + "".join(f"Dorea\t{np.log1p(n):.4f}\n" for n in (1, 2, 7, 19, 60))
 
 
 @pytest.mark.parametrize(
@@ -56,6 +58,8 @@ KRAKEN += "60\t6\t0\tD1\t3\t    Terrabacteria group\n60\t6\t6\tG\t4\t      Blaut
         gzip.compress(CLEAN.encode()),
         bz2.compress(CLEAN.encode()),
         lzma.compress(CLEAN.encode()),
+        CLEAN.replace("\t", " "),
+        CLEAN.removeprefix("taxon\t").replace("\t", "   "),
     ],
     ids=lambda _: "saved",
 )
@@ -95,6 +99,18 @@ def test_a_table_as_people_save_it_gives_the_clean_result(write, genera, saved):
         (f"Feature ID\tTaxon\tConfidence\nASV1\t{DOREA}\t0.9\n", "no column of abundances"),
         ("sample,genus,x,y\nA,Dorea,1,2\nB,Dorea,2,3\nA,Blautia,1,1\n", "long table.*'x', 'y'"),
         ("x\tRosa\tMusa\nBlautia\t1\t2\nDorea\t3\t4\n", "could each be the taxa"),
+        ("# Pathway\tA\nUNMAPPED\t9\nPWY-5100: acetate\t3\nPWY-7\t1\n", "table of functions"),
+        ("KO\tA\nK00001\t9\nK00002\t3\n", "table of functions"),
+        (LOGARITHMS, "logarithms of whole numbers, such as 4.1109 of 61"),
+        ("genus\tMean ill\tSD\nBlautia\t1\t2\nDorea\t3\t4\n", "statistics .*'Mean ill'"),
+        ("food\tA\nred wine\t1\nbread\t2\n", "no known layout: neither 'red wine'"),
+        ("C\tread1\t816\t150\t816:116\nU\tread2\t0\t150\t0:116\n", "a line for each read"),
+        (f">read1\n{'ACGT' * 9}\n", "holds sequences"),
+        ("<!DOCTYPE html>\n<html>\n", "is a web page"),
+        ("taxonomy_id\tcount\n816\t5\n", "taxpasta table without names of taxa.*--add-lineage"),
+        ("file\treads\ttaxon_name\nA\t5\ttaxonid:816\n", "Kaiju table without names of taxa"),
+        (KRAKEN * 2, "seems to hold several reports"),
+        ('{"rows": [{}], "columns": [], "data": []}', "departs from the BIOM format"),
         ("taxon\tA\nD_0__Eukaryota;D_1__Opisthokonta\t1\n", "eukaryote's rank"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
@@ -135,6 +151,65 @@ def test_a_cumulative_parent_keeps_the_remainder_and_mgnify_is_never_subtracted(
             "p__Firmicutes": 0.3,
             "g__Dorea": 0.2,
         }
+
+
+@pytest.mark.parametrize("separator", ["|", ";"])
+@pytest.mark.parametrize("top", [1, 2])
+def test_every_clades_share_is_its_own_row_of_a_cumulative_table(write, separator, top):
+    rng = np.random.default_rng(top)
+    for _ in range(10):
+        rows = {}
+        for _ in range(30):
+            choices = rng.integers(3, size=5)  # 0 is a rank without a name
+            names = [f"N{choices[: at + 1].tolist()}" if n else "" for at, n in enumerate(choices)]
+            path = [
+                f"{rank}__{name}" for rank, name in zip("kpcofg", ["Bacteria", *names], strict=True)
+            ]
+            reads = rng.integers(1, 100, size=2)
+            for depth in range(top, 7):
+                # A placeholder is spelled out in its own row, and left empty in the rows below.
+                own = path[depth - 1] + "unclassified" * path[depth - 1].endswith("__")
+                clade = separator.join([*path[: depth - 1], own])
+                rows[clade] = rows.get(clade, 0) + reads
+        table = pd.DataFrame(rows, ["A", "B"]).T
+        profiles = read_table(write(table.to_csv(sep="\t"))).profiles
+        total = table[table.index.str.count("__") == top].sum()
+        for clade, row in table[~table.index.str.endswith("unclassified")].iterrows():
+            inside = [ranked_names(clade)[-1] in ranked_names(text) for text in profiles.lineages]
+            assert profiles.abundances @ inside == pytest.approx((row / total).to_numpy())
+
+
+def test_a_cami_profile_whose_ranks_are_scaled_apart_keeps_its_genus_rows(write, genera):
+    rows = [("superkingdom", "Bacteria", 100), ("phylum", "Bacteria|Firmicutes", 100)]
+    rows += [("genus", f"Bacteria|Firmicutes|{name}", 40) for name in ("Blautia", "Dorea")]
+    rows += [("species", "Bacteria|Firmicutes|Dorea|Dorea longicatena", 100)]
+    text = "@SampleID: unnamed sample\n@@TAXID\tRANK\tTAXPATH\tTAXPATHSN\tPERCENTAGE\n"
+    text += "".join(f"1\t{rank}\t{path}\t{path}\t{value}\n" for rank, path, value in rows)
+    assert genera(read_table(write(text, "A.txt"))) == {
+        "A": {"g__Blautia": 0.4, "g__Dorea": 0.4, "p__Firmicutes": 0.2}
+    }
+
+
+def test_bare_names_of_several_ranks_that_repeat_the_reads_count_once(write, genera):
+    rows = "Bacteria\t10\nFirmicutes\t10\nLachnospiraceae\t10\nBlautia\t6\nDorea\t4\n"
+    assert genera(read_table(write(f"taxon\tA\n{rows}")))["A"] == {
+        "g__Blautia": 0.6,
+        "g__Dorea": 0.4,
+    }
+
+
+@pytest.mark.parametrize(
+    "taxonomy",
+    [
+        "id,Kingdom,Order,Lineage,Clade\n1,k__Bacteria,o__Clostridiales,f__Lachnospiraceae,g__Dorea",
+        "id,V1,V2,V3\n1,Bacteria,Lachnospiraceae,Dorea",
+        "id,Rank1,Rank2,Rank3\n1,Bacteria,Lachnospiraceae,Dorea",
+        "id,Kingdom,Family,Species\n1,Bacteria,Lachnospiraceae,g__Dorea",
+    ],
+)
+def test_a_stated_rank_and_then_the_dictionary_outweigh_a_columns_name(write, taxonomy):
+    (lineage,) = read_table(write("id\tA\n1\t3\n"), write(taxonomy, "t.csv")).profiles.lineages
+    assert lineage.endswith("f__Lachnospiraceae; g__Dorea")
 
 
 def test_rows_of_one_genus_are_summed_and_placeholders_stay_apart(write, genera):

@@ -173,3 +173,28 @@ def test_cut_off_downloads_are_refused(shared):
     for path in paths:
         with pytest.raises(TaxalmError, match="cut off"):
             read_table(path)
+
+
+PROFILER_AND_R_FILES = [
+    ("cid_ying.rda", 439, "1037", "Blautia", 602 / 1977),
+    ("Tengeler2020.rda", 27, "A110", "Bacteroides", 30194 / 37394),
+    ("dada2.RData", 20, "F3D0", "Bacteroides", 154 / 6528),
+    ("example_otutable.rda", 8, "16SAMP_3893", "Tetrasphaera", 675 / 3914),
+    ("hmp50.bz2", 50, "HMP01", "Streptococcus", 1084 / 1660),
+    ("taxpasta_no_type.biom", 1, None, "Bacteroides", 3731325 / 8895838),
+    ("first_kaiju2table_genus.txt", 1, "first_kaiju_MEM_verbose", "Bacteroides", 0.203908743),
+    ("test3.krakenuniq.report.txt", 1, "test3", "Caldicellulosiruptor", 36934 / 438670),
+    ("MOCK_001_Illumina_Hiseq_3000_se_ganon-db.ganon.tre", 1, None, "Thermotoga", 0.177898096),
+    ("tax_test.sylphmpa", 1, "tax_test", "Pumilibacter", 3.9625 / 100.0001),
+    ("land.profile", 1, "land0.1", "Limosilactobacillus", 100.49 / 132.9),
+    ("cranky_wozniak_13", 1, "CAMI_LOW_S001", "Janibacter", 14.275654 / 94.305836),
+    ("maaslin.pcl", 297, "SRS043001", "Bacteroides", 0.821218420),
+    ("2612_pe-ERR5766176-db_mOTU.out", 1, "2612_pe-ERR5766176-db_mOTU", "Prevotella", 44 / 242),
+]
+
+
+@pytest.mark.parametrize(("name", "samples", "sample", "genus", "share"), PROFILER_AND_R_FILES)
+def test_a_public_file_gives_its_known_share(shared, genera, name, samples, sample, genus, share):
+    found = genera(read_table(shared / "cases/real" / name))
+    assert len(found) == samples
+    assert found[sample or next(iter(found))][f"g__{genus}"] == pytest.approx(share, abs=1e-6)

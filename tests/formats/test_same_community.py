@@ -1,6 +1,6 @@
 """One random community, written in each format, gives the same genus tokens and abundances."""
 
-import struct
+import json
 import zipfile
 
 import biom
@@ -10,6 +10,18 @@ import pandas as pd
 import pytest
 
 from taxalm.formats.read import read_tables
+from tests.formats.r_files import (
+    r_columns,
+    r_file,
+    r_frame,
+    r_list,
+    r_matrix,
+    r_object,
+    r_pairs,
+    r_raw,
+    r_value,
+    r_vector,
+)
 
 RANKS = ["Kingdom", "Phylum", "Class", "Order", "Family", "Genus"]
 FAMILIES = {
@@ -179,42 +191,6 @@ def dada2_csv(counts, folder):
     return [table], save(rank_table(counts), folder / "taxa.txt", index_label=False)
 
 
-def r_value(kind, body=b"", slots=None):
-    """R's XDR serialisation of a value of this type, with its attributes."""
-    flags = kind | (1 << 9 if slots else 0) | (1 << 8 if "class" in (slots or {}) else 0)
-    return struct.pack(">i", flags) + body + (r_pairs(slots) if slots else b"")
-
-
-def r_text(text):
-    return struct.pack(">ii", 9 | 8 << 12, len(text.encode())) + text.encode()
-
-
-def r_pairs(pairs):
-    cells = (struct.pack(">ii", 2 | 1 << 10, 1) + r_text(k) + v for k, v in pairs.items())
-    return b"".join(cells) + struct.pack(">i", 254)
-
-
-def r_vector(values, slots=None):
-    kind, pack = {
-        str: (16, r_text),
-        bytes: (19, bytes),
-        int: (13, struct.Struct(">i").pack),
-        bool: (10, struct.Struct(">i").pack),
-    }[type(values[0])]
-    return r_value(kind, struct.pack(">i", len(values)) + b"".join(map(pack, values)), slots)
-
-
-def r_matrix(frame, slots=None):
-    names = r_vector([r_vector(list(frame.index)), r_vector(list(frame.columns))])
-    shape = {"dim": r_vector(list(frame.shape)), "dimnames": names}
-    return r_vector(frame.to_numpy().ravel("F").tolist(), shape | (slots or {}))
-
-
-def r_file(path, value, magic=b""):
-    path.write_bytes(magic + b"X\n" + struct.pack(">iii", 2, 0x40300, 0x20300) + value)
-    return path
-
-
 def r_phyloseq(counts, taxa_are_rows):
     table = counts.set_axis(features(counts))
     slots = {"taxa_are_rows": r_vector([taxa_are_rows]), "class": r_vector(["otu_table"])}
@@ -222,6 +198,7 @@ def r_phyloseq(counts, taxa_are_rows):
     parts = {
         "otu_table": r_matrix(table if taxa_are_rows else table.T, slots),
         "tax_table": r_matrix(rank_table(counts)[::-1], {"class": r_vector(["taxonomyTable"])}),
+        "refseq": r_object("DNAStringSet", pool=r_raw(b"ACGTA")),
         "sam_data": r_vector(
             [r_vector(["gut", "not provided", "skin"])],
             described | {"class": r_vector(["sample_data"])},
@@ -244,6 +221,201 @@ def dada2_rds(counts, folder):
     return [table], r_file(folder / "taxa.rds", r_matrix(rank_table(counts)))
 
 
+def dada2_workspace(counts, folder):
+    table = counts.set_axis(features(counts)).T
+    objects = {
+        "with_chimeras": r_matrix(table.assign(chimera=7)),
+        "seqtab": r_matrix(table),
+        "taxa": r_matrix(rank_table(counts)),
+    }
+    return [r_file(folder / "t.RData", r_pairs(objects), b"RDX2\n")], None
+
+
+def ampvis2(counts, folder):
+    parts = {
+        "abund": r_frame(counts.set_axis(features(counts))),
+        "tax": r_frame(rank_table(counts)),
+        "refseq": r_list({"ASV0": r_raw(b"\x88\x28")}),
+    }
+    return [r_file(folder / "t.rds", r_list(parts, {"class": r_vector(["ampvis2"])}))], None
+
+
+def tree_summarized_experiment(counts, folder):
+    def described(frame):
+        names, size = r_vector(list(frame.index)), r_vector([len(frame)])
+        return r_object("DFrame", rownames=names, nrows=size, listData=r_columns(frame))
+
+    table = counts.set_axis(features(counts))
+    assays = r_list({"clr": r_matrix(table - 9), "counts": r_matrix(table)})
+    experiment = r_object(
+        "TreeSummarizedExperiment",
+        assays=r_object("SimpleAssays", data=r_object("SimpleList", listData=assays)),
+        rowRanges=r_object("GRangesList", elementMetadata=described(rank_table(counts))),
+        colData=described(pd.DataFrame({"site": "gut"}, IDS)),
+    )
+    return [r_file(folder / "t.rds", experiment)], None
+
+
+def r_data_frame(counts, folder):
+    table = counts.set_axis(features(counts)).join(rank_table(counts))
+    return [r_file(folder / "t.rds", r_frame(table))], None
+
+
+def r_matrix_of_genera(counts, folder):
+    table = counts.set_axis([taxon[-1] for taxon in counts.index]).T.assign(age=40)
+    return [r_file(folder / "t.rds", r_matrix(table))], None
+
+
+def one_file_a_sample(suffix, header, line):
+    """``line`` writes a clade from its names, its path of taxids, its reads and its own reads."""
+
+    def writer(counts, folder):
+        sums = clades(counts)
+        taxid = {clade: str(number) for number, clade in enumerate(sums, start=2)}
+        for name in IDS:
+            lines = [header.format(name)]
+            for clade, row in sums.items():
+                path = "|".join(taxid[clade[: at + 1]] for at in range(len(clade)))
+                lines.append(line(clade, path, row[name], row[name] * (len(clade) == 6)))
+            (folder / f"{name}{suffix}").write_text("\n".join(lines) + "\n")
+        return [folder / f"{name}{suffix}" for name in IDS], None
+
+    return writer
+
+
+def rank_of(clade):
+    return ["superkingdom", *RANKS[1:]][len(clade) - 1].lower()
+
+
+REPORTS = {
+    "krakenuniq": one_file_a_sample(
+        ".krakenuniq.txt",
+        "# KrakenUniq v1.0.4\n%\treads\ttaxReads\tkmers\tdup\tcov\ttaxID\trank\ttaxName",
+        lambda c, _, n, own: f"1\t{n}\t{own}\t9\t1\tNA\t2\t{rank_of(c)}\t{'  ' * len(c)}{c[-1]}",
+    ),
+    "ganon": one_file_a_sample(
+        ".tre",
+        "unclassified\t-\t-\tunclassified\t0\t0\t0\t5\t5.0",
+        lambda c, path, n, _: f"{rank_of(c)}\t2\t1|{path}\t{c[-1]}\t0\t0\t1\t1\t{n / 128}",
+    ),
+    "cami": one_file_a_sample(
+        "_cami.profile",
+        "@SampleID:{}\n@Version:0.9.1\n@@TAXID\tRANK\tTAXPATH\tTAXPATHSN\tPERCENTAGE",
+        lambda c, path, n, _: f"2\t{rank_of(c)}\t{path}\t{'|'.join(c)}\t{n / 128}",
+    ),
+    "sylph": one_file_a_sample(
+        ".sylphmpa",
+        "#SampleID\tr.fq\nclade_name\trelative_abundance\tsequence_abundance\tANI",
+        lambda c, _, n, __: f"{prefixed(c, '|', 'd')}\t{n / 128}\t50\tNA",
+    ),
+}
+
+
+def cami_of_several_samples(counts, folder):
+    paths, _ = REPORTS["cami"](counts, folder)
+    (folder / "all.profile").write_text("\n".join(path.read_text() for path in paths))
+    return [folder / "all.profile"], None
+
+
+def melted(counts, spelling):
+    table = counts.set_axis(list(map(spelling, counts.index)))
+    return table.reset_index(names="taxon").melt("taxon", var_name="sample")
+
+
+def long_table(counts, folder):
+    return [save(melted(counts, prefixed), folder / "t.csv", sep=",")], None
+
+
+def kaiju(counts, folder):
+    rows = melted(counts, lambda taxon: taxon[-1])
+    columns = {"file": "out/" + rows["sample"] + ".out", "percent": 1.5, "reads": rows["value"]}
+    table = pd.DataFrame(columns | {"taxon_id": 2, "taxon_name": rows["taxon"]})
+    return [save(table, folder / "t.tsv", index=False)], None
+
+
+def singlem(counts, folder):
+    rows = melted(counts, lambda taxon: f"Root; {prefixed(taxon, top='d')}")
+    table = rows.rename(columns={"value": "coverage", "taxon": "taxonomy"})
+    return [save(table[["sample", "coverage", "taxonomy"]], folder / "t.tsv", index=False)], None
+
+
+def emu(counts, folder):
+    ranks = rank_table(counts).rename(columns=str.lower).iloc[:, ::-1].assign(subspecies="")
+    return [
+        save(
+            ranks.assign(abundance=list(row / row.sum())),
+            folder / f"{name}_rel-abundance.tsv",
+            index_label="tax_id",
+        )
+        for name, row in counts.items()
+    ], None
+
+
+def motus(counts, folder):
+    table = counts.set_axis([f"{taxon[-1]} sp. [ref_mOTU_v3_1]" for taxon in counts.index])
+    return [save(table, folder / "t.out", "# motus\n", index_label="#consensus_taxonomy")], None
+
+
+def epi2me(counts, folder):
+    table = counts.set_axis([";".join(["Bacteria", "Bacteria_none", *t[1:]]) for t in counts.index])
+    return [save(table.assign(total=table.sum(axis=1)), folder / "t.tsv", index_label="tax")], None
+
+
+TAXPASTA_RANKS = "no rank;superkingdom;clade;phylum;class;order;family;genus"
+
+
+def with_clades(taxon):
+    return ["cellular organisms", taxon[0], "Terrabacteria group", *taxon[1:]]
+
+
+def taxpasta(counts, folder):
+    lineages = [";".join(with_clades(taxon)) for taxon in counts.index]
+    table = counts.reset_index(drop=True).assign(lineage=lineages, rank_lineage=TAXPASTA_RANKS)
+    return [save(table, folder / "t.tsv", index_label="taxonomy_id")], None
+
+
+def taxpasta_biom(counts, folder):
+    paths, _ = biom_hdf5(counts, folder, taxonomy=False)
+    with h5py.File(paths[0], "r+") as file:
+        file["observation/metadata/taxonomy"] = list(map(with_clades, counts.index))
+        file["observation/group-metadata/ranks"] = [TAXPASTA_RANKS]
+        file.attrs["shape"] = np.array(counts.shape, dtype=float)
+        del file["sample/metadata"]
+    return paths, None
+
+
+def rbiom(counts, folder):
+    document = json.loads(biom_table(counts).to_json("test"))
+    document["rows"] = dict(enumerate(document["rows"], start=1))
+    (folder / "t.biom").write_text(json.dumps(document))
+    return [folder / "t.biom"], None
+
+
+def lefse(counts, folder):
+    table = pd.DataFrame({"|".join(clade): row for clade, row in clades(counts).items()}).T
+    above = "class\till\twell\till\nage\t3\t4\t5\n"
+    return [save(table, folder / "t.txt", above, index_label="sample_id")], None
+
+
+def spaces_with_sintax(counts, folder):
+    lineages = [prefixed(taxon, ",", "d").replace("__", ":") for taxon in counts.index]
+    guesses = pd.DataFrame(
+        {"guess": "d:Bacteria(1.00),g:Vibrio(0.20)", "strand": "+"}, features(counts)
+    )
+    return (
+        [save(counts.set_axis(features(counts)), folder / "t.txt", sep=" ", index_label=False)],
+        save(guesses.assign(kept=lineages), folder / "t.sintax", header=False),
+    )
+
+
+def workbook_of_three_sheets(counts, folder):
+    with pd.ExcelWriter(folder / "t.xlsx") as book:
+        pd.DataFrame({"age": 3}, IDS).to_excel(book, sheet_name="samples")
+        rank_table(counts).to_excel(book, sheet_name="taxonomy")
+        counts.set_axis(features(counts)).to_excel(book, sheet_name="counts")
+    return [folder / "t.xlsx"], folder / "t.xlsx"
+
+
 def atlas(counts, folder):
     lists = {"Taxa": [list(map(prefixed, counts.index))] * 3}
     lists["Relative Abundances"] = counts.to_numpy().T.tolist()
@@ -257,6 +429,8 @@ WRITERS = {
     "silva": spelled(lambda taxon: ";".join(f"D_{at}__{name}" for at, name in enumerate(taxon))),
     "prefix_free": spelled(";".join),
     "genera": spelled(lambda taxon: taxon[-1]),
+    "rdp_with_a_subclass": spelled(lambda taxon: ";".join([*taxon[:3], "Novidae", *taxon[3:]])),
+    **REPORTS,
 } | {
     writer.__name__: writer
     for writer in (
@@ -264,7 +438,10 @@ WRITERS = {
         *(biom_json, biom_hdf5, biom_convert, qiime2),
         *(metaphlan_merged, metaphlan2_singles, cumulative_with_semicolons),
         *(kraken, kraken_mpa, bracken, mothur_shared, mothur_summary),
-        *(dada2_csv, dada2_rds, phyloseq_rds, phyloseq_workspace),
+        *(dada2_csv, dada2_rds, phyloseq_rds, phyloseq_workspace, dada2_workspace),
+        *(ampvis2, tree_summarized_experiment, r_data_frame, r_matrix_of_genera),
+        *(cami_of_several_samples, kaiju, singlem, emu, motus, epi2me, taxpasta, taxpasta_biom),
+        *(rbiom, lefse, long_table, spaces_with_sintax, workbook_of_three_sheets),
     )
 }
 

@@ -1,0 +1,221 @@
+"""The abundance table in an R file, with its taxonomy and sample data.
+
+phyloseq and SummarizedExperiment objects have a slot for each. In a workspace or a list, such as
+DADA2's or ampvis2's, the three are found by the row and column names that they share.
+"""
+
+from collections.abc import Container, Mapping
+from contextlib import AbstractContextManager
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from taxalm.errors import TaxalmError, examples
+from taxalm.files import intact
+from taxalm.formats.content import Content
+from taxalm.formats.layout import read_any_layout
+from taxalm.formats.lineages import join_columns, taxonomic_columns
+from taxalm.formats.numbers import holds_numbers
+from taxalm.formats.r_objects import Matrix, RValue, load_r
+from taxalm.formats.sheet import frame_sheet
+from taxalm.formats.table import Table
+from taxalm.formats.taxa import as_lineages, name_taxa
+
+T = TypeVar("T")
+
+_REMEDY = "Write the table with write.csv()."
+
+
+def read_r_table(content: Content, known: Container[str], not_taxa: Container[str]) -> Table:
+    """``known`` holds the feature ids of the taxonomy file, which orient a plain matrix."""
+    path = content.path
+    with _expected_form(path):
+        objects = _objects(load_r(content))
+        whole = {name: value for name, value in objects.items() if _is_whole(value)}
+        if whole:
+            return _from_whole(path, _only(path, whole))
+        if table := _from_parts(path, objects, "R objects"):
+            return table
+        tables = {name: value for name, value in objects.items() if _is_table(value)}
+        if not tables:
+            kinds = [kind for value in objects.values() for kind in value.classes[:1]]
+            instead = f", only objects of class {examples(kinds)}" if kinds else ""
+            raise TaxalmError(
+                f"{path} holds no table of abundances{instead}. "
+                "Save a phyloseq object, a TreeSummarizedExperiment, a matrix or a data frame."
+            )
+        return _from_plain(path, _only(path, tables), known, not_taxa)
+
+
+def read_r_taxonomy(content: Content) -> dict[str, str]:
+    with _expected_form(content.path):
+        objects = _objects(load_r(content))
+        found = {name: _lineage_of(value["tax_table"] or value) for name, value in objects.items()}
+    if not any(found.values()):
+        raise TaxalmError(
+            f"{content.path} holds no taxonomy. Save the result of assignTaxonomy() with saveRDS()."
+        )
+    return _only(content.path, {name: value for name, value in found.items() if value})
+
+
+def _expected_form(path: Path) -> AbstractContextManager[None]:
+    """A slot may not be what its class promises, nor text in the encoding that the file states."""
+    fault = "holds an R object of an unexpected form"
+    return intact(path, ValueError, TypeError, LookupError, fault=fault, remedy=_REMEDY)
+
+
+def _objects(value: RValue) -> dict[str, RValue]:
+    """The members of a workspace or a plain list, else the object itself."""
+    if _is_whole(value) or _is_table(value) or not value.members:
+        return {"": value}
+    members = value.members
+    return _objects(*members.values()) if len(members) == 1 else members
+
+
+def _only(path: Path, candidates: Mapping[str, T]) -> T:
+    if len(candidates) > 1:
+        raise TaxalmError(
+            f"{path} holds {len(candidates)} objects ({examples(list(candidates))}) that could "
+            "each be meant. Save the one to use on its own, with saveRDS()."
+        )
+    return next(iter(candidates.values()))
+
+
+def _is_whole(value: RValue) -> bool:
+    slots = value.attributes
+    return (
+        "otu_table" in slots or {"assays", "colData"} <= slots.keys() or "ampvis2" in value.classes
+    )
+
+
+def _is_table(value: RValue) -> bool:
+    return bool({"dim", "Dim", "row.names"} & value.attributes.keys())
+
+
+def _from_whole(path: Path, value: RValue) -> Table:
+    title = "".join(value.classes[:1])
+    if "assays" in value.attributes:
+        return _from_experiment(path, value, title)
+    if "otu_table" in value.attributes:
+        matrix = _named(path, value["otu_table"].matrix())
+        table = _table(title, matrix, value["otu_table"]["taxa_are_rows"].texts() == ["True"])
+        return _described(table, _lineage_of(value["tax_table"]), value["sam_data"].frame())
+    if found := _from_parts(path, value.members, title):
+        return found
+    raise TaxalmError(f"{path}: the {title} object has no taxonomy for its table. {_REMEDY}")
+
+
+def _from_experiment(path: Path, value: RValue, title: str) -> Table:
+    # Before Bioconductor 3.10 the assays were a reference class, whose fields are an environment.
+    assays = value["assays"]
+    assays = (assays["data"] or assays[".xData"][".->data"] or assays[".xData"]["data"])["listData"]
+    names = [name for name in ("counts", "relative_abundance") if assays[name]] + list(
+        assays.members
+    )
+    matrix, samples = _numbers(assays[names[0]]), value["colData"].frame()
+    if matrix and samples is not None:
+        rows = value["NAMES"] or value["rowRanges"]["partitioning"]["NAMES"]
+        numbered = [str(row + 1) for row in range(matrix.values.shape[0])]
+        matrix = matrix._replace(
+            rows=rows.texts() or matrix.rows or numbered,
+            columns=value["colData"]["rownames"].texts() or matrix.columns,
+        )
+    table = _table(title, _named(path, matrix), taxa_are_rows=True)
+    table.notes.append(f"The values are those of the assay {names[0]!r}.")
+    for holder in (value["rowRanges"], value):
+        if lineages := _lineages(holder["elementMetadata"].frame()):
+            table.lineages = lineages
+    table.metadata = samples
+    return table
+
+
+def _from_parts(path: Path, objects: Mapping[str, RValue], title: str) -> Table | None:
+    """A table of numbers whose rows or columns are the rows of a taxonomy."""
+    taxonomies = {name: _lineage_of(value) for name, value in objects.items()}
+    pairs: dict[str, tuple[Matrix, bool, dict[str, str]]] = {}
+    exact = []
+    for name, value in objects.items() if any(taxonomies.values()) else ():
+        if taxonomies[name] or not (matrix := _numbers(value)):
+            continue
+        for (other, lineage_of), axis in product(taxonomies.items(), (matrix.rows, matrix.columns)):
+            if axis and lineage_of.keys() >= set(axis):
+                pairs[pair := f"{name} and {other}"] = matrix, axis is matrix.rows, lineage_of
+                exact += [pair] * (len(axis) == len(lineage_of))
+    if not pairs:
+        return None
+    pair = _only(path, {pair: pair for pair in exact or pairs})
+    matrix, taxa_are_rows, lineage_of = pairs[pair]
+    table = _table(title, _named(path, matrix), taxa_are_rows)
+    table.notes.append(f"The table and its taxonomy are the objects {pair}.")
+    frames = (value.frame() for value in objects.values())
+    sheets = [frame for frame in frames if frame is not None and set(frame.index) >= set(table.ids)]
+    return _described(table, lineage_of, sheets[0] if len(sheets) == 1 else None)
+
+
+def _from_plain(
+    path: Path, value: RValue, known: Container[str], not_taxa: Container[str]
+) -> Table:
+    frame = value.frame()
+    if frame is None:
+        matrix = _named(path, value.matrix())
+        taxa_are_rows = value["taxa_are_rows"].texts() == ["True"] or any(
+            name in known for name in matrix.rows
+        )
+        if taxa_are_rows or value["taxa_are_rows"] or any(name in known for name in matrix.columns):
+            return _table("R matrix", matrix, taxa_are_rows)
+        frame = pd.DataFrame(matrix.values.toarray(), matrix.rows, matrix.columns)
+    table = read_any_layout(frame_sheet(path, frame), known, not_taxa)
+    table.format = "R data frame" if "row.names" in value.attributes else "R matrix"
+    return table
+
+
+def _numbers(value: RValue) -> Matrix | None:
+    """A numeric matrix, or a data frame that holds only numbers."""
+    if (frame := value.frame()) is None:
+        return value.matrix()
+    if frame.empty or not all(holds_numbers(frame.iloc[:100, at]) for at in range(frame.shape[1])):
+        return None
+    values = frame.replace("", "nan").to_numpy(np.float64)
+    return Matrix(sparse.csr_array(values), list(map(str, frame.index)), list(frame))
+
+
+def _named(path: Path, matrix: Matrix | None) -> Matrix:
+    if not matrix or not matrix.rows or not matrix.columns:
+        raise TaxalmError(
+            f"{path}: the table is no numeric matrix with row and column names. Make it one in R."
+        )
+    return matrix
+
+
+def _table(title: str, matrix: Matrix, taxa_are_rows: bool) -> Table:
+    values, ids, features = matrix
+    if taxa_are_rows:
+        values, ids, features = values.T.tocsr(), features, ids
+    lineages = as_lineages(features) if name_taxa(features) else None
+    notes = [f"Taxa are {'rows' if taxa_are_rows else 'columns'}."]
+    return Table(title, values, ids, features, lineages, notes)
+
+
+def _described(table: Table, lineage_of: Mapping[str, str], samples: pd.DataFrame | None) -> Table:
+    if lineage_of:
+        table.lineages = [lineage_of.get(name, "") for name in table.features]
+        table.notes.append("Lineages come from the object's taxonomy table.")
+    table.metadata = None if samples is None else samples.reindex(table.ids)
+    return table
+
+
+def _lineage_of(value: RValue) -> dict[str, str]:
+    frame = value.frame()
+    if frame is None or isinstance(frame.index, pd.RangeIndex):
+        return {}
+    return dict(zip(frame.index, _lineages(frame), strict=False))
+
+
+def _lineages(frame: pd.DataFrame | None) -> list[str]:
+    columns = {} if frame is None else {str(name): cells.tolist() for name, cells in frame.items()}
+    chosen = taxonomic_columns(columns)
+    return join_columns({name: columns[name] for name in chosen}) if chosen else []

@@ -1,0 +1,201 @@
+"""One reader for the reports of the profilers that ``taxalm.formats.profilers`` describes."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from taxalm.errors import TaxalmError, examples
+from taxalm.formats.cells import Cells
+from taxalm.formats.columns import MEASURE, SAMPLE_KEYS, holds_abundances, without_statistics
+from taxalm.formats.content import sample_name
+from taxalm.formats.cumulative import count_once, keep_genus_shares, nearest_ancestors
+from taxalm.formats.lineages import column_titles, join_columns, lineage_columns, prefix_of, ranked
+from taxalm.formats.long import pivot
+from taxalm.formats.profilers import PROFILERS, Profiler
+from taxalm.formats.sheet import Row, Sheet, key_of
+from taxalm.formats.table import Table
+from taxalm.profiles.taxonomy import parse_lineage, spell
+
+_READ_FILE = re.compile(r"(\.(gz|fastq|fq|fasta|fa|kaiju|out|tsv))+$")
+_TAXID = r"(taxonid:)?\d*"
+
+
+def read_report(sheet: Sheet, known: Container[str]) -> Table | None:
+    """None if no known profiler wrote the sheet. ``known`` holds the taxonomy file's ids."""
+    first = _as_line(sheet.first_rows[0])
+    rows = [(row, set(map(key_of, row.cells[:20] + row.cells[-5:]))) for row in sheet.first_rows]
+    for profiler in PROFILERS:
+        if profiler.line and re.fullmatch(profiler.line, first):
+            return _read(_with_header(sheet, profiler), profiler, known)
+        for row, keys in rows:
+            # Where any column may be a sample, a column of sample ids makes a plain long table.
+            is_long = not profiler.abundance and not keys.isdisjoint(SAMPLE_KEYS)
+            if keys.issuperset(profiler.header.split()) and not is_long:
+                return _read(_below_header(sheet, profiler, row), profiler, known)
+    return None
+
+
+def _read(sheet: Sheet, profiler: Profiler, known: Container[str]) -> Table:
+    keys, titles = sheet.keys, column_titles(sheet)
+    # Reports are often stacked, with a column added for the sample.
+    sample = next((keys.index(key) for key in (profiler.sample, *SAMPLE_KEYS) if key in keys), None)
+    stated = [keys.index(key) for key in (profiler.name, profiler.rank) if key]
+    taxonomic = stated or lineage_columns(sheet)
+    path = [keys.index(profiler.tree)] if profiler.tree in keys else []
+    values = _value_columns(sheet, profiler, [sample, *taxonomic])
+    textual = [*taxonomic, *path] if taxonomic else [int(sample == 0)]
+    cells = Cells(sheet, list(values), {0, sample or 0, *textual})
+    counts, ids, texts = cells.numbers().T.tocsr(), list(values.values()), pd.DataFrame(cells.texts)
+    if sample is not None and len(values) == 1:
+        names = _stems(cells.texts[sample]) if "file" in keys[sample] else cells.texts[sample]
+        taxa = texts.groupby(textual, sort=False).ngroup().to_numpy()
+        counts, ids = pivot(counts.T, names, taxa)
+        texts = texts.iloc[np.unique(taxa, return_index=True)[1]]
+    elif profiler.abundance:
+        _check_not_stacked(sheet, texts[textual])
+    if len(ids) == 1 and (not ids[0] or MEASURE.fullmatch(key_of(ids[0]))):
+        ids = [sample_name(sheet.path)]
+        sheet.notes.append("The one sample is named after the file.")
+    sheet.notes.append(f"The values are those of {examples([titles[at] for at in values])}.")
+    features = texts[textual[0] if sample == 0 else 0].tolist()
+    table = Table(profiler.title, counts, ids, features, None, sheet.notes)
+    nameless = texts[taxonomic].apply(lambda column: column.str.fullmatch(_TAXID)).all(axis=1)
+    if not taxonomic or nameless.mean() > 0.9:
+        if not any(name in known for name in features):
+            raise TaxalmError(
+                f"{sheet.path} is a {profiler.title} without names of taxa. {profiler.remedy}"
+            )
+        return table
+    if profiler.tree:
+        return _read_tree(sheet, profiler, table, texts[[*taxonomic, *path]])
+    lineages = join_columns({titles[at]: texts[at].tolist() for at in taxonomic})
+    # mOTUs 4 gives its row of unassigned reads the remains of a lineage.
+    table.lineages = [
+        "" if "unassigned" in name.split("_") and sample is None else text
+        for name, text in zip(features, lineages, strict=True)
+    ]
+    return count_once(table) if profiler.cumulative is None else table
+
+
+def _stems(files: list[str]) -> list[str]:
+    """The names of files without folders and suffixes, unless two would become the same."""
+    stem = {name: _READ_FILE.sub("", PurePath(name).name) for name in set(files)}
+    return [stem[name] for name in files] if len(set(stem.values())) == len(stem) else files
+
+
+def _check_not_stacked(sheet: Sheet, taxa: pd.DataFrame) -> None:
+    named = taxa[(taxa != "").any(axis=1)]
+    if len(named) > 3 and named.duplicated().mean() > 0.3:
+        raise TaxalmError(
+            f"{sheet.path} lists its taxa repeatedly, so it seems to hold several reports. Give "
+            "each in a file of its own, or name the column of their sample ids 'sample'."
+        )
+
+
+def _value_columns(sheet: Sheet, profiler: Profiler, used: list[int | None]) -> dict[int, str]:
+    """The id of the sample in each column of values; empty where the column does not say."""
+    names = sheet.header.cells
+    for pattern in profiler.abundance:
+        matches = {at: re.fullmatch(pattern, name, re.IGNORECASE) for at, name in enumerate(names)}
+        if found := {at: "".join(match.groups()) for at, match in matches.items() if match}:
+            return found
+    numeric = [at for at in range(1, len(names)) if at not in used and holds_abundances(sheet, at)]
+    if profiler.abundance or not (numeric := without_statistics(sheet, numeric)):
+        raise TaxalmError(
+            f"{sheet.path} is a {profiler.title} without its column of abundances. Give the file "
+            "as it was written."
+        )
+    return {at: names[at] for at in numeric}
+
+
+def _read_tree(sheet: Sheet, profiler: Profiler, table: Table, texts: pd.DataFrame) -> Table:
+    """``texts`` has the name, the rank if it is stated, and the path if there is one."""
+    names = texts.iloc[:, 0].tolist()
+    if profiler.tree == "indentation":
+        parents = _parents_by_indentation(sheet, profiler, table.counts)
+        order = np.arange(len(names))
+    else:
+        paths = [tuple(re.split("[|;]", path)) for path in texts.iloc[:, -1]]
+        parents, order = nearest_ancestors(paths), np.argsort(list(map(len, paths)))
+    table.lineages = list(names)
+    if profiler.rank:
+        ranks = texts.iloc[:, 1].tolist()
+        for row in order:
+            *above, name = (
+                [names[row]] if profiler.tree == "indentation" else re.split("[|;]", names[row])
+            )
+            parent = parents[row]
+            lineage = table.lineages[parent] if parent >= 0 else ""
+            # A filtered profile lacks the rows that state its ancestors' ranks.
+            if above and (parent < 0 or not names[parent].endswith(above[-1])):
+                lineage = spell(parse_lineage(";".join(above)))
+            table.lineages[row] = ";".join(
+                filter(None, [lineage, ranked(prefix_of(ranks[row]), name)])
+            )
+    if profiler.cumulative:
+        return keep_genus_shares(table, parents)
+    table.notes.append("Each clade counts the reads assigned to it directly.")
+    return table
+
+
+def _parents_by_indentation(sheet: Sheet, profiler: Profiler, own: sparse.csr_array) -> np.ndarray:
+    name = sheet.keys.index(str(profiler.name))
+    above: list[tuple[int, int]] = []  # the indentation and row of each ancestor
+    parents, announced = [], 0.0
+    for row, (_, cells) in enumerate(sheet.body()):
+        indent = len(cells[name]) - len(cells[name].lstrip())
+        while above and above[-1][0] >= indent:
+            above.pop()
+        if profiler.total and not above:
+            announced += float(cells[sheet.keys.index(profiler.total)])
+        parents.append(above[-1][1] if above else -1)
+        above.append((indent, row))
+    # Bracken rounds each line down.
+    if profiler.total and abs(announced - own.sum()) > min(len(parents), announced / 100):
+        raise TaxalmError(
+            f"{sheet.path} announces {announced:,.0f} reads and its lines hold {own.sum():,.0f}: "
+            "it is cut off, filtered or has lost its indentation. Give the report as written."
+        )
+    return np.array(parents)
+
+
+def _with_header(sheet: Sheet, profiler: Profiler) -> Sheet:
+    for row in sheet.rows():
+        if not re.fullmatch(str(profiler.line), _as_line(row)):
+            raise TaxalmError(
+                f"{sheet.path}: line {row.line} is not a whole line of a {profiler.title}. If the "
+                "file is cut off, copy it again; else remove the line."
+            )
+    first, last = map(str.split, profiler.header.split("..."))
+    unused = sheet.first_rows[0].extent - len(first) - len(last)
+    sheet.name_columns([*first, *[""] * unused, *last], 1)
+    return sheet
+
+
+def _below_header(sheet: Sheet, profiler: Profiler, header: Row) -> Sheet:
+    """The rows of values alone, with a last column for the sample if sections name it."""
+    names = [cell.strip() for cell in header.cells[: header.extent]]
+    if not profiler.section:
+        sheet.name_columns(names, header.line + 1)
+        return sheet
+
+    def rows() -> Iterator[Row]:
+        sample = ""
+        for line, cells in sheet.rows():
+            if cells[0].lower().startswith(str(profiler.section)):
+                sample = " ".join(cells).partition(":")[2].strip()
+            elif not cells[0].startswith(("@", "#")):
+                yield Row(line, [sample, *cells])
+
+    sections = replace(sheet, rows=rows)
+    sections.name_columns(["sample", *names], 1)
+    return sections
+
+
+def _as_line(row: Row) -> str:
+    return "\t".join(row.cells[: row.extent])
