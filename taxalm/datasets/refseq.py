@@ -81,7 +81,8 @@ def download(folder: Path, source: Source) -> None:
 
 def complete_assemblies(summary: bytes) -> tuple[list[Assembly], int]:
     """The latest complete genomes of an ``assembly_summary.txt``, and its malformed rows."""
-    lines = summary.decode(errors="replace").split("\n")
+    # The columns that are read are ASCII, whatever encoding a submitter's name is in.
+    lines = summary.decode("latin-1").split("\n")
     header = next((line for line in lines[:5] if _COLUMNS[0] in line), "")
     names = header.lstrip("# ").rstrip().split("\t")
     if not set(_COLUMNS) <= set(names) or lines[-1]:
