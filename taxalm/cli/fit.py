@@ -167,7 +167,7 @@ def evaluate(
         positive or [], [name for head in predictor.heads.values() for name in head.classes or []]
     )
     group = _choose_group(profiles, labels, group, independent, used, source)
-    samples = read_cohort(predictor, profiles, source, str(tables[0]))
+    samples = read_cohort(predictor, profiles, source, str(tables[0]), labelled=True)
     subjects = column_of(profiles, group, source) if group else None
     seen, notes = seen_in_training(predictor, samples, subjects, model / _CV_PREDICTIONS)
     rows = make_task(profiles, kind, labels, samples.covariates, group, source)

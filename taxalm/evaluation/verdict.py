@@ -16,7 +16,6 @@ from taxalm.evaluation.scoring import FEW_GROUPS
 # The methods, by their keys in scores.json.
 MODEL, FOREST, ABLATED = "model", "random_forest", "without_language_model"
 COVARIATES, MICROBIOME = "covariates_alone", "microbiome_alone"
-WITH_WITHHELD = "with_withheld_samples"
 _RANKING_BY_CHANCE = {"roc_auc": 0.5, "correlation": 0.0}
 
 

@@ -14,10 +14,10 @@ from taxalm.evaluation.folds import FOLDS, make_folds
 from taxalm.evaluation.held_out import HeldOut
 from taxalm.evaluation.scoring import label_codes
 from taxalm.evaluation.task import GROUP, Task
-from taxalm.evaluation.verdict import COVARIATES, MODEL, WITH_WITHHELD
+from taxalm.evaluation.verdict import COVARIATES, MODEL
 from taxalm.predictors.cross_validation import classes_of, cross_validate, held_out_of
 from taxalm.predictors.fitting import Learner
-from taxalm.predictors.predictor import SEEN, UNREPORTED, Predictor, Samples, flag_notes
+from taxalm.predictors.predictor import SEEN, Predictor, Samples, flag_notes
 from taxalm.predictors.studies import predict_study, transfer_matrix
 from taxalm.profiles.table import SAMPLE, Profiles
 
@@ -148,9 +148,6 @@ def assess_cohort(
     classes = {name: head.classes for name, head in predictor.heads.items()}
     rivals = {MODEL: predictor, COVARIATES: predictor.covariates_alone}
     found = {key: held_out_of(each, samples, task, classes) for key, each in rivals.items() if each}
-    # Withheld samples are the doubtful ones, so a score without them may flatter the model.
-    forced = replace(samples, flags=np.where(samples.flags == UNREPORTED, "", samples.flags))
-    with_withheld = held_out_of(predictor, forced, task, classes)
 
     targets = []
     for name, known in classes.items():
@@ -158,8 +155,6 @@ def assess_cohort(
         usable = labels.notna().to_numpy() & ~seen
         scored = usable & found[MODEL][name].predicted
         held_out = {key: each[name].take(scored) for key, each in found.items()}
-        if (everyone := usable & with_withheld[name].predicted).sum() > scored.sum():
-            held_out[WITH_WITHHELD] = with_withheld[name].take(everyone)
         alone = replace(task, targets=(name,)).take(usable)
         enough = alone.rows[GROUP].nunique() >= FOLDS and alone.rows[name].nunique() > 1
         targets.append(

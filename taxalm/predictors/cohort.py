@@ -11,7 +11,7 @@ from taxalm.evaluation.columns import column_of
 from taxalm.evaluation.spelling import respell, unify
 from taxalm.evaluation.task import Kind
 from taxalm.formats.metadata import as_numbers, read_metadata
-from taxalm.predictors.predictor import Predictor, Samples, flag_notes
+from taxalm.predictors.predictor import DOUBTFUL, UNREPORTED, Predictor, Samples, flag_notes
 from taxalm.profiles.table import SAMPLE, Profiles
 
 
@@ -24,13 +24,20 @@ def read_samples_for(predictor: Predictor, profiles: Profiles, source: str) -> S
     return predictor.read(profiles, pd.DataFrame(covariates, index=profiles.metadata.index))
 
 
-def read_cohort(predictor: Predictor, profiles: Profiles, source: str, table: str) -> Samples:
-    """``read_samples_for``, refusing a table in which nothing can be predicted."""
+def read_cohort(
+    predictor: Predictor, profiles: Profiles, source: str, table: str, labelled: bool = False
+) -> Samples:
+    """``read_samples_for``, refusing a table in which nothing can be predicted.
+
+    A ``labelled`` cohort is predicted even where that rests on unreported taxa. Its labels show
+    what that costs, and a score of the safer samples alone would flatter the model.
+    """
     samples = read_samples_for(predictor, profiles, source)
+    if labelled:
+        samples.flags[samples.flags == UNREPORTED] = DOUBTFUL
     if samples.withheld.all():
-        raise TaxalmError(
-            f"No sample of {table} can be predicted. {' '.join(flag_notes(samples.flagged))}"
-        )
+        notes = " ".join(flag_notes(samples.flagged))
+        raise TaxalmError(f"No sample of {table} can be predicted. {notes}")
     return samples
 
 

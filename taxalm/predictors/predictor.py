@@ -33,12 +33,17 @@ UNKNOWN_COVARIATE = "unknown covariate"
 TOO_COARSE = "too coarse"
 UNREPORTED = "needs unreported taxa"
 UNLIKE = "unlike training data"
-SEEN = "seen in training"
+SEEN, DOUBTFUL = "seen in training", "predict would withhold"  # only where labels are known
 WITHHELD = {
     NOTHING_KNOWN: "Compare the table with the training one by `taxalm inspect`.",
     UNKNOWN_COVARIATE: "A covariate is blank, or has a value that training did not show.",
     TOO_COARSE: "The model needs a finer rank: give one, or fit again at this table's rank.",
     UNREPORTED: "The model leans on taxa that the table lacks: profile both cohorts alike.",
+}
+_OUTCOMES = {
+    **dict.fromkeys(WITHHELD, " and get no prediction"),
+    SEEN: " and are not scored",
+    DOUBTFUL: ", as they need taxa that the table lacks, and are scored all the same",
 }
 _BLOCK = 4096  # samples whose dense features are in memory at once
 
@@ -244,7 +249,8 @@ class Predictor:
                     needs[rows] |= lost > unreported.TOO_MUCH
                 elif lost > unreported.NEGLIGIBLE:
                     for block, inputs in predictor._inputs(samples, rows):
-                        needs[block] |= unreported.would_change(head, inputs, features)
+                        doubtful = features | unreported.find_shifted(head, inputs.abundances)
+                        needs[block] |= unreported.would_change(head, inputs, doubtful)
         return needs
 
 
@@ -258,13 +264,9 @@ def flag_notes(table: pd.DataFrame, by_genus: np.ndarray | bool = False) -> list
         )
     for flag, ids in table.groupby("flag")[SAMPLE]:
         if flag:
-            outcome = (
-                " and get no prediction"
-                if flag in WITHHELD
-                else " and are not scored" * (flag == SEEN)
-            )
             notes.append(
-                f"{len(ids):,} of {len(table):,} samples are flagged {flag!r}{outcome}: "
+                f"{len(ids):,} of {len(table):,} samples are flagged "
+                f"{flag!r}{_OUTCOMES.get(flag, '')}: "
                 f"{examples(ids.tolist())}. {WITHHELD.get(flag, '')}".rstrip()
             )
     return notes

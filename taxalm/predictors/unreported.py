@@ -22,6 +22,7 @@ TOO_MUCH = 1 / 3  # where the model cannot tell which predictions they would cha
 _UNLIKELY = 0.01  # the chance that no sample of a table holds a taxon that it could report
 _ASSUMED_PREVALENCE = 0.2  # where the model has no record of it
 _FOREIGN = 0.2  # of a table's abundance under names that are new to the model
+_SHIFT, _FEWEST_SAMPLES = 0.1, 5  # in log10 abundance, and to judge it by
 _WITHOUT_SPECIES = 0.2
 _FEWEST_LINEAGES = 5  # a simpler sample may lack a rank by chance
 
@@ -57,6 +58,18 @@ def stops_above(placed: Profiles, depth: int) -> np.ndarray:
 def lacks_species(placed: Profiles) -> bool:
     """Whether more samples have no species than a table of species would show by chance."""
     return bool(stops_above(placed, SPECIES).mean() > _WITHOUT_SPECIES)
+
+
+def find_shifted(head: Head, abundances: np.ndarray) -> np.ndarray:
+    """(features,) whose mean in (samples, features) log abundances no mix of classes would give.
+
+    A profiler that cannot report some taxa counts their reads toward others.
+    """
+    if head.class_means is None or len(abundances) < _FEWEST_SAMPLES:
+        return np.zeros(abundances.shape[1], dtype=bool)
+    means, errors = abundances.mean(axis=0), abundances.std(axis=0) / np.sqrt(len(abundances))
+    gaps = np.abs(means - means.clip(head.class_means.min(axis=0), head.class_means.max(axis=0)))
+    return gaps > np.maximum(3 * errors, _SHIFT)
 
 
 def would_change(head: Head, inputs: Inputs, unreported: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from taxalm.evaluation.bootstrap import Estimate
 from taxalm.evaluation.held_out import Scores, score_held_out
 from taxalm.evaluation.metrics import clamp
-from taxalm.evaluation.verdict import ABLATED, MODEL, WITH_WITHHELD, contribution, headline, verdict
+from taxalm.evaluation.verdict import ABLATED, MODEL, contribution, headline, verdict
 from taxalm.predictors.assessment import TargetResult
 
 
@@ -40,11 +40,6 @@ def score(target: TargetResult, fold_names: Sequence[str]) -> Scored:
     methods = {key: score_held_out(each, positive) for key, each in target.held_out.items()}
     chance, groups = 1 / values if target.classes else 0.0, len(np.unique(model.groups))
     metric, said = headline(methods[MODEL]), verdict(methods, chance, groups)
-    if WITH_WITHHELD in methods:
-        said += (
-            f" That leaves out {len(target.held_out[WITH_WITHHELD].truth) - len(model.truth):,} "
-            f"withheld samples, with which it would be {methods[WITH_WITHHELD][metric].value:.3f}."
-        )
     added = None
     if ABLATED in methods:
         added = contribution(methods[MODEL][metric] - methods[ABLATED][metric], groups)

@@ -62,7 +62,7 @@ def describe_evaluation(
     methods = (
         f"The saved model, a {what}, was applied unchanged: nothing was fitted, calibrated or "
         "chosen on these samples. Their taxa were matched to those of its training table. Samples "
-        "that it was fitted on, and samples whose prediction it withheld, were not scored. "
+        "that it was fitted on, and samples that it cannot read, were not scored. "
         f"{_INTERVALS}"
     )
     lead = f"The model {folder} on another cohort, of {len(profiles):,} samples."

@@ -10,7 +10,6 @@ from taxalm.evaluation.verdict import (
     FOREST,
     MICROBIOME,
     MODEL,
-    WITH_WITHHELD,
     headline,
 )
 from taxalm.predictors.assessment import TargetResult
@@ -24,7 +23,6 @@ LISTED = 10  # rows in each table of the worst cases
 _DRIVERS, _MOST_CLASS_COLUMNS = 15, 6
 _METHODS = {
     MODEL: "Model",
-    WITH_WITHHELD: "Model, with withheld samples",
     MICROBIOME: "Microbiome alone",
     COVARIATES: "Covariates alone",
     ABLATED: "Without the language model",
