@@ -75,9 +75,10 @@ stages:
       stages/vocab.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, taxalm/tokens/vocabulary.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
   tokenise:
     cmd: python -m stages.tokenise
+    params: [tokenise]
     outs: [data/tokens/corpus]
     deps: [data/split/train.parquet, data/split/validation.parquet, data/vocab,
-      stages/tokenise.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py, taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
+      stages/tokenise.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/profiles/weights.py, taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py, taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
   describe:
     cmd: python -m stages.describe
     params: [tasks, match_names]

@@ -15,6 +15,8 @@ split:
 cross_validation:
   folds: 5
   max_samples: 0
+tokenise:
+  even_draws: false
 vocab:
   rank: genus
 budget:

@@ -30,6 +30,9 @@ cross_validation:
   folds: 5
   max_samples: 2500
 
+tokenise:
+  even_draws: false  # draw the corpus by study and subject, not by sample
+
 vocab:
   rank: genus
 

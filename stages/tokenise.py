@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from stages.common import run
+from stages.common import param, run
 from taxalm.files import atomic
-from taxalm.profiles.parquet import iter_profiles
+from taxalm.profiles.parquet import iter_profiles, read_columns
+from taxalm.profiles.weights import COLUMNS, even_draws
 from taxalm.tokens.encode import encode
 from taxalm.tokens.encoding import load_encoding
 from taxalm.tokens.sequences import Sequences, save_sequences
@@ -14,8 +15,10 @@ def main() -> None:
     encoding = load_encoding(Path("data/vocab"))
     with atomic(Path("data/tokens/corpus")) as out:
         for part in ("train", "validation"):
-            chunks = iter_profiles(Path(f"data/split/{part}.parquet"))
-            sequences = Sequences.join(encode(chunk, encoding) for chunk in chunks)
+            path = Path(f"data/split/{part}.parquet")
+            sequences = Sequences.join(encode(chunk, encoding) for chunk in iter_profiles(path))
+            if param("tokenise.even_draws", bool):
+                sequences = sequences.take(even_draws(read_columns(path, COLUMNS), seed=0))
             save_sequences(out / f"{part}.safetensors", sequences)
 
 

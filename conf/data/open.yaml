@@ -16,6 +16,8 @@ data:
       base_url: ${data.fetch.corpus.base_url}
   simulate: {}
 tasks: [biome, gut_biome, donor, drug_exposure, drug_class, metabolite, infant_age, delivery_mode]
+tokenise:
+  even_draws: true  # a few studies hold most of the samples
 budget:
   pretrain_flops: 2.0e+13
   finetune_flops: 5.0e+11  # for each fold

@@ -1,0 +1,44 @@
+"""Weights under which a few large studies, or subjects sampled daily, do not fill a corpus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from taxalm.profiles.table import PEOPLE, SAMPLE, STUDY, SUBJECT
+
+COLUMNS = [SAMPLE, STUDY, PEOPLE, SUBJECT]
+
+
+def individuals(rows: pd.DataFrame) -> pd.Series:
+    """Each row's subject. Where a study does not tell its subjects apart, each sample is one."""
+    return rows[SUBJECT].mask(rows[SUBJECT] == rows[PEOPLE]).fillna(rows[SAMPLE])
+
+
+def subject_weights(rows: pd.DataFrame, within: Sequence[str]) -> pd.Series:
+    """Weights that sum to one within each group of rows, and are the same for each subject."""
+    groups, who = [rows[name] for name in within], individuals(rows)
+    samples = who.groupby([*groups, who]).transform("size")
+    return 1 / samples / who.groupby(groups).transform("nunique")
+
+
+def study_weights(
+    rows: pd.DataFrame, within: Sequence[str] = (), full: float = np.inf
+) -> pd.Series:
+    """A set of people weighs the square root of its subjects, of whom ``full`` count at most.
+
+    Its studies share that weight equally, and so do the subjects of a study.
+    """
+    people = [*(rows[name] for name in within), rows[PEOPLE].fillna(rows[STUDY])]
+    subjects = individuals(rows).groupby(people).transform("nunique").clip(upper=full)
+    studies = rows[STUDY].groupby(people).transform("nunique")
+    return subject_weights(rows, [*within, STUDY]) * np.sqrt(subjects) / studies
+
+
+def even_draws(rows: pd.DataFrame, seed: int) -> np.ndarray:
+    """As many positions as there are rows, each within one of the count that its weight asks."""
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(len(rows))
+    ends = np.cumsum(study_weights(rows.fillna({STUDY: ""})).to_numpy()[order])
+    marks = (np.arange(len(rows)) + rng.random()) * ends[-1] / len(rows)
+    return np.sort(order[np.searchsorted(ends, marks)])
