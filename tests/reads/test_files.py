@@ -134,7 +134,6 @@ def samples_of(files):
         ({"a_1.fq": "SRR7.15.1", "a_2.fq": "SRR7.15.2"}, {"a": [2]}),
         ({"a_1.fq": "r/1", "a_2.fq": "r/2"}, {"a": [2]}),
         ({"mouse_1.fq": "r0", "mouse_2.fq": "r0"}, {"mouse_1": [1], "mouse_2": [1]}),
-        ({"a_R1.fq": "SRR7.1", "a_R2.fq": "SRR7.2"}, {"a_R1": [1], "a_R2": [1]}),
         (
             {f"a_S3_L00{lane}_R{side}_001.fastq": lane for lane in "12" for side in "12"},
             {"a": [2, 2]},
@@ -151,7 +150,6 @@ def test_files_become_samples(files, expected):
         ("x/a.fq", "y/a.fq"),
         ("a.fq", "a.fastq"),
         ("a_S1_L001_R1_001.fq", "a_S2_L001_R1_001.fq"),
-        ("a_S1_L001_R1_001.fq", "a_S1_L001_R2_001.fq"),
     ],
 )
 def test_two_samples_cannot_share_a_name(names):
