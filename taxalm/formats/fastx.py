@@ -1,23 +1,25 @@
 """FASTA and FASTQ files, plain or compressed, read as a stream."""
 
-import codecs
 import io
 import re
 from collections.abc import Generator, Iterator
+from itertools import chain, dropwhile
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 from Bio.SeqIO.QualityIO import FastqGeneralIterator
-from xopen import xopen
 
 from taxalm.errors import TaxalmError
 from taxalm.files import intact
+from taxalm.formats.content import open_bytes
 
-# Gaps of an alignment are no bases, and neither is the `;` that ends each of DAIRYdb's lines.
-_TIDY = str.maketrans("acgturyswkmbdhvnxU", "ACGTTRYSWKMBDHVNXT", "-.~ \t")
-_NOT_A_BASE = re.compile("[^ACGTRYSWKMBDHVNX]")
-_SUFFIXES = re.compile(r"(\.(gz|bgz|bz2|xz|zst|fastq|fq|fasta|fas?|fna|txt))+$", re.IGNORECASE)
+_IUPAC = b"ACGTRYSWKMBDHVNX"
+_LETTERS = dict(zip(_IUPAC + _IUPAC.lower() + b"Uu", _IUPAC * 2 + b"TT", strict=True))
+_TIDY = bytes(_LETTERS.get(byte, 0) for byte in range(256))  # zero for what is no base
+_GAPS = b"-.~ \t"
+_SEQUENCE_FILE = re.compile(r".+\.(fastq|fq|fasta|fas?|fna)(\.(gz|bgz|bz2|xz|zst))?", re.IGNORECASE)
+_SUFFIXES = re.compile(r"(\.(gz|bgz|bz2|xz|zst|fastq|fq|fasta|fas?|fna|txt|qza))+$", re.IGNORECASE)
 
 
 class Record(NamedTuple):
@@ -35,22 +37,27 @@ def read_records(path: Path) -> Generator[Record, None, None]:
     # Each of the decompressors that xopen may choose has an error of its own.
     with (
         intact(path, Exception),
-        xopen(path, "rb", threads=0) as stream,
-        io.TextIOWrapper(stream, "utf-8") as text,
+        open_bytes(path) as stream,
+        io.TextIOWrapper(stream, "utf-8-sig") as text,
     ):
         try:
             for header, letters, *_ in _parse(path, text):
-                record = Record(header.strip(), letters.translate(_TIDY).removesuffix(";"))
-                if stray := _NOT_A_BASE.search(record.bases):
+                # Each of DAIRYdb's sequences ends in a semicolon.
+                bases = letters.removesuffix(";").encode().translate(_TIDY, _GAPS)
+                record = Record(header.strip(), bases.decode())
+                if 0 in bases:
+                    stray = next(
+                        one for one in letters if 0 in one.encode().translate(_TIDY, _GAPS)
+                    )
                     raise TaxalmError(
-                        f"{path}: the sequence {record.name[:60]!r} holds {stray[0]!r}, which is "
-                        "no base or IUPAC code. Give DNA or RNA sequences."
+                        f"{path}: the sequence {record.name[:60]!r} holds {stray!r}, which is no "
+                        "base or IUPAC code. Give DNA or RNA sequences."
                     )
                 yield record
         except UnicodeDecodeError as error:
             raise TaxalmError(
-                f"{path} is not UTF-8 text. Give FASTA or FASTQ saved as UTF-8, not as UTF-16, "
-                "BAM or a zip archive."
+                f"{path} is not UTF-8 text. Give FASTA or FASTQ saved as UTF-8, not as UTF-16 "
+                "or BAM."
             ) from error
 
 
@@ -60,23 +67,39 @@ def check_present(path: Path) -> None:
         raise TaxalmError(f"{path} {found}. Give the path of a FASTA or FASTQ file.")
 
 
+def is_sequence_file(path: Path) -> bool:
+    return bool(_SEQUENCE_FILE.fullmatch(path.name)) and not path.is_dir()
+
+
 def stem(path: Path) -> str:
     """The file's name without the suffixes of its format and compression."""
     return _SUFFIXES.sub("", path.name) or path.name
 
 
 def _parse(path: Path, text: io.TextIOWrapper) -> Iterator[tuple[str, ...]]:
-    stream = cast(io.BufferedReader, text.buffer)
-    head = stream.peek(64)
-    start = head.removeprefix(codecs.BOM_UTF8).lstrip()
-    stream.read(len(head) - len(start))
-    if start.startswith(b"@"):
-        return FastqGeneralIterator(text)
-    if start.startswith(b">"):
-        return SimpleFastaParser(text)
-    if found := text.read(4096).strip():
+    start = next(dropwhile(str.isspace, iter(lambda: text.readline(4096), "")), "").lstrip()
+    if start.startswith(("@", ">")):
+        lines: Any = _Lines(chain([start if start.endswith("\n") else start + text.readline()], text))
+        return FastqGeneralIterator(lines) if start[0] == "@" else SimpleFastaParser(lines)
+    if found := start.strip():
         raise TaxalmError(
             f"{path} starts with {found[:30]!r}, so it is neither FASTA (>) nor FASTQ (@). Give "
             "a file of sequences."
         )
     return iter(())
+
+
+class _Lines(io.TextIOBase):
+    """Lines as the file that Biopython asks for: a pipe cannot go back to its first line."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        return self._lines
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return next(self._lines, "")
+
+    def read(self, size: int | None = -1, /) -> str:
+        return "" if size == 0 else "".join(self._lines)

@@ -71,10 +71,6 @@ def is_cut_short(text: str) -> bool:
     return _parse(text)[1]
 
 
-def is_unranked_eukaryote(text: str) -> bool:
-    return is_cut_short(text)
-
-
 def with_ancestors(lineage: Lineage) -> Lineage:
     """Fill the ranks above the highest named one from the dictionary of names.
 
