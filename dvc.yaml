@@ -192,7 +192,7 @@ stages:
       params: [reads.name, "reads.markers.${key}", reads.protocol]
       outs: ["data/reads/markers/${key}"]
       deps: ["data/raw/reads/${reads.name}/${key}",
-        stages/reads_markers.py, taxalm/files.py, taxalm/formats/cells.py, taxalm/formats/columns.py, taxalm/formats/content.py, taxalm/formats/cumulative.py, taxalm/formats/delimited.py, taxalm/formats/fastx.py, taxalm/formats/layout.py, taxalm/formats/lineages.py, taxalm/formats/long.py, taxalm/formats/numbers.py, taxalm/formats/r_objects.py, taxalm/formats/r_tables.py, taxalm/formats/sheet.py, taxalm/formats/table.py, taxalm/formats/taxa.py, taxalm/formats/taxa_columns.py, taxalm/formats/taxa_rows.py, taxalm/formats/taxonomy_file.py, taxalm/formats/workbook.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/reference.py, taxalm/reads/reference_file.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/rdata, data/versions/scipy]  # generated
+        stages/reads_markers.py, taxalm/files.py, taxalm/formats/cells.py, taxalm/formats/columns.py, taxalm/formats/content.py, taxalm/formats/cumulative.py, taxalm/formats/delimited.py, taxalm/formats/fastx.py, taxalm/formats/layout.py, taxalm/formats/lineages.py, taxalm/formats/long.py, taxalm/formats/numbers.py, taxalm/formats/r_objects.py, taxalm/formats/r_tables.py, taxalm/formats/sheet.py, taxalm/formats/table.py, taxalm/formats/taxa.py, taxalm/formats/taxa_columns.py, taxalm/formats/taxa_rows.py, taxalm/formats/taxonomy_file.py, taxalm/formats/workbook.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/headers.py, taxalm/reads/reference.py, taxalm/reads/reference_file.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/rdata, data/versions/scipy]  # generated
   reads_fragment:
     foreach: ${reads.encoders}
     do:
@@ -200,7 +200,7 @@ stages:
       params: [reads.name, reads.encoder, reads.fragments, seed]
       outs: ["data/reads/corpus/${item}"]
       deps: ["data/raw/reads/${reads.name}/genomes",
-        stages/reads_fragment.py, taxalm/arrays.py, taxalm/files.py, taxalm/formats/fastx.py, taxalm/models/architecture.py, taxalm/reads/dna.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/scipy]  # generated
+        stages/reads_fragment.py, taxalm/arrays.py, taxalm/files.py, taxalm/formats/content.py, taxalm/formats/fastx.py, taxalm/models/architecture.py, taxalm/reads/dna.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/pyarrow, data/versions/scipy]  # generated
   reads_pretrain:
     foreach: ${reads.encoders}
     do:
@@ -240,7 +240,7 @@ stages:
     params: [reads.test_folds, reads.trees, seed]
     outs: ["data/reads/baselines/${item.marker}/${item.method}.safetensors"]
     deps: ["data/reads/markers/${item.marker}",
-      stages/reads_baselines.py, taxalm/arrays.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/taxonomy.py, taxalm/reads/classifier/calibration.py, taxalm/reads/classifier/index.py, taxalm/reads/classifier/model.py, taxalm/reads/classifier/voting.py, taxalm/reads/comparison/baselines.py, taxalm/reads/comparison/markers.py, taxalm/reads/comparison/methods.py, taxalm/reads/dna.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
+      stages/reads_baselines.py, taxalm/arrays.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/taxonomy.py, taxalm/reads/classifier/index.py, taxalm/reads/classifier/voting.py, taxalm/reads/comparison/baselines.py, taxalm/reads/comparison/markers.py, taxalm/reads/comparison/methods.py, taxalm/reads/dna.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, data/versions/numba, data/versions/numpy, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
   reads_report:
     foreach: ${reads.reports}
     do:

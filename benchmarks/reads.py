@@ -1,111 +1,43 @@
-"""`taxalm reads` on held-out sequences of one marker, beside `vsearch --sintax`, on one thread.
+"""`taxalm reads` on held-out sequences of one marker, beside `vsearch --sintax` and Kraken 2.
 
-python -m benchmarks.reads SEQUENCES TAXONOMY RANK GENOMES
+python -m benchmarks.reads accuracy MARKER GENOMES
+python -m benchmarks.reads mocks MARKER
+python -m benchmarks.reads speed MARKER REFERENCES
 
-RANK is the marker's finest in `reads.markers`, so that the test fold is the pipeline's first.
-GENOMES is a folder of FASTA files, for reads that are of no marker.
+MARKER is a folder that the pipeline wrote, such as data/reads/markers/16s; its first fold is held
+out. GENOMES is a folder of FASTA files, for reads that are of no marker. `speed` grows the
+reference to so many sequences with mutated copies, and runs the peers on up to 20,000.
 """
 
-import re
-import resource
-import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.measure import timed
+from benchmarks.read_classifiers import TAXALM, Calls, Cost, Kraken, Sintax, run
 from taxalm.cli.reads import DEFAULT_CONFIDENCE
-from taxalm.profiles.taxonomy import RANKS, Lineage, Rank, parse_lineage
+from taxalm.profiles.taxonomy import RANKS, Lineage, parse_lineage, spell
 from taxalm.reads.classifier.model import ReadClassifier
 from taxalm.reads.classifier.samples import group_samples
 from taxalm.reads.classifier.tables import profile
-from taxalm.reads.comparison.markers import Protocol, build_marker
+from taxalm.reads.classifier.voting import GENUS
+from taxalm.reads.comparison.markers import Marker, load_marker
 from taxalm.reads.comparison.simulation import write_fasta
 from taxalm.reads.dna import cut, decode, encode, mutate, reverse_complement
 from taxalm.reads.metaberta.corpus import draw_fragments
 from taxalm.reads.reference import Reference
 from taxalm.reads.reference_file import read_reference
-from taxalm.reads.taxa import taxon_codes
+from taxalm.reads.taxa import named_ranks, taxon_codes
 from taxalm.tokens.sequences import Sequences
 
-LENGTH, READS = 200, 10_000
-FAMILY, GENUS = RANKS.index("family"), RANKS.index("genus")
-CUTS = {"taxalm": (0, 0.5, DEFAULT_CONFIDENCE, 0.8), "sintax": (0, 0.5, 0.8)}
-Calls = tuple[list[Lineage], np.ndarray]  # whole lineages, and (reads, ranks) confidences
-
-
-class Comparison:
-    """Both classifiers on one reference."""
-
-    def __init__(self, folder: Path, reference: Reference) -> None:
-        self.folder, self.reference = folder, reference
-        self.classifier, seconds = timed(lambda: ReadClassifier.fit(reference))
-        self.classifier.save(folder / "model")
-        print(f"\nFitted {len(reference.dna):,} sequences in {seconds:.0f} s.")
-        self.codes = taxon_codes(reference.lineages)[:, : GENUS + 1]
-        header = "r{};tax=d:t{},p:t{},c:t{},o:t{},f:t{},g:t{};"
-        headers = [header.format(row, *codes) for row, codes in enumerate(self.codes)]
-        write_fasta(folder / "sintax.fasta", headers, reference.dna)
-
-    def run(self, reads: Sequences, report_speed: bool = False) -> dict[str, Calls]:
-        query, out = self.folder / "reads.fasta", self.folder / "out.tsv"
-        write_fasta(query, [str(row) for row in range(len(reads))], reads)
-        ours = ["-m", "taxalm", "reads", "classify", query, "--model", self.folder / "model"]
-        theirs = ["--sintax", query, "--db", self.folder / "sintax.fasta", "--tabbedout", out]
-        commands = {"taxalm": [sys.executable, *ours, "-o", out]} if report_speed else {}
-        commands["sintax"] = ["vsearch", *theirs, "--threads", "1", "--randseed", "1"]
-        for name, command in commands.items():
-            wall, cpu = clock(command)
-            if report_speed:
-                print(f"{name}: {len(reads) / wall:,.0f} reads/s; {wall:.1f} s, {cpu:.1f} s of CPU")
-        winners, confidences = self.classifier.place(reads)
-        lineages = [self.classifier.lineages[winner] for winner in winners]
-        return {"taxalm": (lineages, confidences), "sintax": self._sintax(out, len(reads))}
-
-    def _sintax(self, out: Path, count: int) -> Calls:
-        lineage_of = dict(zip(self.codes[:, GENUS], self.reference.lineages, strict=True))
-        lineages: list[Lineage] = [(None,) * len(RANKS)] * count
-        confidences = np.zeros((count, GENUS + 1))
-        for line in out.read_text().splitlines():
-            row, calls, *_ = line.split("\t")
-            if found := re.findall(r":t(\d+)\(([\d.]+)\)", calls):
-                lineages[int(row)] = lineage_of[int(found[GENUS][0])]
-                confidences[int(row)] = [float(support) for _, support in found]
-        return lineages, confidences
-
-
-def clock(command: Sequence[object]) -> tuple[float, float]:
-    """The wall and CPU seconds of a whole command, with its start and its loading."""
-    words = list(map(str, command))
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    _, wall = timed(lambda: subprocess.run(words, check=True, capture_output=True))
-    return wall, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
-def judge(results: dict[str, Calls], truth: list[Lineage]) -> None:
-    """Shares of the reads with a name at a rank that get it right, and wrong. The rest get none."""
-    rows = {}
-    for name, (lineages, confidences) in results.items():
-        for least in CUTS[name]:
-            row, clean = {}, np.ones(len(truth), bool)
-            for depth in range(GENUS + 1):
-                known = np.array([names[depth] is not None for names in truth])
-                called = np.array([names[depth] is not None for names in lineages])
-                called &= confidences[:, depth] >= least
-                pairs = zip(lineages, truth, strict=True)
-                right = np.array([a[: depth + 1] == b[: depth + 1] for a, b in pairs])
-                clean &= ~(known & called & ~right)
-                if depth >= FAMILY:
-                    row[f"{RANKS[depth]} right"] = (called & right)[known].mean()
-                    row[f"{RANKS[depth]} wrong"] = (called & ~right)[known].mean()
-            rows[name, least] = row | {"no wrong name": clean.mean()}
-    print(pd.DataFrame(rows).T.round(3).to_string())
+LENGTH, ERROR_RATE = 200, 0.005
+FAMILY = RANKS.index("family")
+MOCKS, MOCK_GENERA, MOCK_READS = 20, 20, 1000
+TIMED_READS, TIMED_LENGTH = 400_000, 250
 
 
 def windows(
@@ -116,78 +48,160 @@ def windows(
     return cut(reference.dna, sources, starts, lengths)
 
 
-def distinct_reads(
-    reference: Reference, count: int, rng: np.random.Generator
-) -> tuple[Sequences, list[Lineage]]:
-    """No two alike, so that dereplication saves nothing."""
+def distinct_reads(reference: Reference, count: int) -> tuple[Sequences, list[Lineage]]:
+    rng = np.random.default_rng(1)
     sources = rng.integers(len(reference.dna), size=2 * count)
     drawn = dict(zip(decode(windows(reference, sources, LENGTH, rng)), sources, strict=True))
     texts = list(drawn)[:count]
     return encode(texts), [reference.lineages[drawn[text]] for text in texts]
 
 
-def mock(
-    comparison: Comparison, held: Reference, length: int, rng: np.random.Generator
-) -> pd.DataFrame:
-    """Bray-Curtis distances for 1,000 reads of 20 known genera, on either strand, with errors."""
-    known = {names[: GENUS + 1] for names in comparison.reference.lineages if names[GENUS]}
-    shuffled = rng.permutation(len(held.dna))
-    members = {held.lineages[row][: GENUS + 1]: row for row in shuffled}
-    chosen = [row for genus, row in members.items() if genus in known][:20]
-    shares = rng.lognormal(size=len(chosen))
-    sources = rng.choice(chosen, 1000, p=shares / shares.sum())
-    reads = mutate(windows(held, sources, length, rng), np.full(len(sources), 0.005), rng)
-    forward, backward = map(reads.take, np.array_split(np.arange(len(reads)), 2))
-    path = comparison.folder / "mock.fasta"
-    reads = Sequences.join([forward, reverse_complement(backward)])
+def write_reads(path: Path, reads: Sequences) -> Path:
     write_fasta(path, list(map(str, range(len(reads)))), reads)
-    distances: dict[float, dict[str, float]] = {}
-    for least in (DEFAULT_CONFIDENCE, 0):
-        counts = profile(comparison.classifier, group_samples([path]), least)["mock"]
-        for depth in (FAMILY, GENUS):
-            mixed = Counter(held.lineages[source][: depth + 1] for source in sources)
-            found: Counter[Lineage] = Counter()
-            for text, count in counts.items():
-                found[parse_lineage(text)[: depth + 1]] += count
-            # A read that stops above the rank counts against the profile.
-            shared = (mixed & found).total() / len(sources)
-            distances.setdefault(least, {})[RANKS[depth]] = 1 - shared
-    return pd.DataFrame(distances)
+    return path
 
 
-def main(sequences: str, taxonomy: str, rank: str, genomes: str) -> None:
-    reference, _ = read_reference(Path(sequences), Path(taxonomy))
-    marker, _ = build_marker(reference, [cast(Rank, rank)], Protocol())
-    tested, rng = marker.folds == 0, np.random.default_rng(1)
-    held = marker.reference.take(np.flatnonzero(tested))
-    with tempfile.TemporaryDirectory() as folder:
-        comparison = Comparison(Path(folder), marker.reference.take(np.flatnonzero(~tested)))
-        reads, truth = distinct_reads(held, READS, rng)
-        print(f"{len(reads):,} distinct reads of held-out sequences")
-        judge(comparison.run(reads, report_speed=True), truth)
+def left_out(marker: Marker) -> np.ndarray:
+    """(sequences,) those of a fifth of the genera."""
+    genera = taxon_codes(marker.reference.lineages)[:, GENUS]
+    drawn = np.random.default_rng(2).random(genera.max() + 1) < 0.2
+    return drawn[genera] & named_ranks(marker.reference.lineages)[:, GENUS]
 
-        for length in (LENGTH, marker.reference.dna.lengths.max()):
-            print(f"\nFive mock communities, reads of up to {length} bases, by --confidence")
-            distances = pd.concat([mock(comparison, held, length, rng) for _ in range(5)])
-            print(distances.groupby(level=0).mean().round(3))
 
-        for length in (50, LENGTH):
-            strays = draw_fragments(sorted(Path(genomes).iterdir()), length, 3000, 0)
-            for name, (_, confidences) in comparison.run(strays).items():
-                named = (confidences[:, 0] >= CUTS[name][2]).mean()
-                print(f"{name} at {CUTS[name][2]} names {named:.2%} of {length}-base genome reads")
+def part(marker: Marker, chosen: np.ndarray) -> Reference:
+    return marker.reference.take(np.flatnonzero(chosen))
 
-        genera = taxon_codes(marker.reference.lineages)[:, GENUS]
-        named = np.array([names[GENUS] is not None for names in marker.reference.lineages])
-        novel = (rng.random(genera.max() + 1) < 0.2)[genera] & named
-        comparison = Comparison(
-            Path(folder), marker.reference.take(np.flatnonzero(~tested & ~novel))
+
+def judge(calls: Calls, truth: list[Lineage], depth: int) -> tuple[np.ndarray, np.ndarray]:
+    """For the reads that have a name at this rank: each call's confidence, and if it is right."""
+    known = np.array([names[depth] is not None for names in truth])
+    called = np.array([names[depth] is not None for names in calls[0]])
+    right = np.array(
+        [a[: depth + 1] == b[: depth + 1] for a, b in zip(calls[0], truth, strict=True)]
+    )
+    return np.where(called, calls[1][:, depth], -1)[known], right[known]
+
+
+def compare(folder: Path, reference: Reference, held: Reference, count: int) -> ReadClassifier:
+    """Print the shares of reads named rightly and wrongly. The rest stop higher up."""
+    reads, truth = distinct_reads(held, count)
+    path, classifier = write_reads(folder / "reads.fasta", reads), ReadClassifier.fit(reference)
+    placed, kraken = classifier.place(reads), Kraken(folder, reference)
+    ours = [classifier.lineages[winner] for winner in placed.winners], placed.confidences
+    sintax = Sintax(folder, reference).calls(path, len(reads))
+    rows: dict[str, dict[str, float]] = {}
+    for depth in (FAMILY, GENUS):
+        tools = {f"taxalm, {least}": (ours, least) for least in (0, DEFAULT_CONFIDENCE)}
+        tools |= {f"SINTAX, {least}": (sintax, least) for least in (0, 0.8)}
+        tools |= {f"Kraken 2, {least}": (kraken.calls(path, least), 0) for least in (0, 0.2)}
+        outcomes = {}
+        for name, (calls, least) in tools.items():
+            confidences, right = judge(calls, truth, depth)
+            outcomes[name] = confidences >= least, right
+        # Our most confident calls, up to as many wrong ones as SINTAX makes at its usual cut-off.
+        confidences, right = judge(ours, truth, depth)
+        allowed = np.sum(outcomes["SINTAX, 0.8"][0] & ~outcomes["SINTAX, 0.8"][1])
+        least = np.sort(confidences[~right])[::-1][allowed]
+        outcomes["taxalm, at SINTAX's errors"] = confidences > least, right
+        for name, (called, right) in outcomes.items():
+            rows.setdefault(name, {})[f"{RANKS[depth]} right"] = np.mean(called & right)
+            rows[name][f"{RANKS[depth]} wrong"] = np.mean(called & ~right)
+    print(pd.DataFrame(rows).T.round(3).to_string())
+    return classifier
+
+
+def accuracy(folder: Path, marker: Marker, genomes: str) -> None:
+    tested, novel = marker.folds == 0, left_out(marker)
+    print("Reads of held-out sequences")
+    classifier = compare(folder / "known", part(marker, ~tested), part(marker, tested), 10_000)
+    for length in (50, LENGTH):
+        strays = draw_fragments(sorted(Path(genomes).iterdir()), length, 3000, 0)
+        named = np.mean(classifier.place(strays).confidences[:, 0] >= DEFAULT_CONFIDENCE)
+        print(f"taxalm names {named:.2%} of {length}-base reads of genomes")
+    print("Reads of genera that the reference lacks")
+    compare(folder / "novel", part(marker, ~tested & ~novel), part(marker, tested & novel), 2000)
+
+
+def mocks(folder: Path, marker: Marker) -> None:
+    """Print Bray-Curtis distances at genus, and the share of reads in excess under some genus.
+
+    A read of a genus that the reference lacks is right if it gets no genus. Any other read that
+    stops above genus is a miss.
+    """
+    tested, rng = marker.folds == 0, np.random.default_rng(3)
+    genera = [names[: GENUS + 1] for names in marker.reference.lineages]
+    rows = []
+    for lacking in (0, MOCK_GENERA // 4):
+        fitted = ~tested & ~left_out(marker) if lacking else ~tested
+        classifier = ReadClassifier.fit(part(marker, fitted))
+        known = {names[: GENUS + 1] for names in classifier.lineages}
+        for _ in range(MOCKS):
+            members = {genera[row]: row for row in rng.permutation(np.flatnonzero(tested))}
+            named = [(genus in known, row) for genus, row in members.items() if genus[-1]]
+            named = [named[at] for at in rng.permutation(len(named))]
+            chosen = [row for there, row in named if there][: MOCK_GENERA - lacking]
+            chosen += [row for there, row in named if not there][:lacking]
+            shares = rng.lognormal(size=len(chosen))
+            sources = rng.choice(chosen, MOCK_READS, p=shares / shares.sum())
+            mixed = Counter(genera[row] if genera[row] in known else () for row in sources)
+            for reads, length in {f"{LENGTH} bases": LENGTH, "whole gene": 10**6}.items():
+                dna = windows(marker.reference, sources, length, rng)
+                dna = mutate(dna, np.full(MOCK_READS, ERROR_RATE), rng)
+                forward, backward = map(dna.take, np.array_split(np.arange(MOCK_READS), 2))
+                dna = Sequences.join([forward, reverse_complement(backward)])
+                samples = group_samples([write_reads(folder / "mock.fasta", dna)])
+                for option in ("default", "--redistribute"):
+                    table = profile(classifier, samples, DEFAULT_CONFIDENCE, option != "default")
+                    found: Counter[Lineage] = Counter()
+                    for text, count in table["mock"].items():
+                        genus = parse_lineage(text)[: GENUS + 1]
+                        found[genus if genus[-1] else ()] += count
+                    missed = found - mixed
+                    errors = missed.total(), missed.total() - missed[()]
+                    rows.append((lacking, reads, option, *np.divide(errors, MOCK_READS)))
+    table = pd.DataFrame(rows, columns=["lacking", "reads", "counts", "Bray-Curtis", "wrong genus"])
+    print(table.groupby(["lacking", "reads", "counts"], sort=False).mean().round(3).to_string())
+
+
+def speed(folder: Path, marker: Marker, size: str) -> None:
+    rng = np.random.default_rng(4)
+    reference, held = part(marker, marker.folds != 0), part(marker, marker.folds == 0)
+    grown, model = folder / "reference.fasta", folder / "model"
+    order = rng.permutation(len(reference.dna))
+    with grown.open("w") as file:
+        for start in range(0, int(size), len(order)):
+            copy = reference.take(order[: int(size) - start])
+            # After the real sequences, each copy differs from its own at 0.5% to 3% of the bases.
+            dna = mutate(copy.dna, rng.uniform(0.005, 0.03, len(copy.dna)) * (start > 0), rng)
+            records = zip(copy.lineages, decode(dna), strict=True)
+            file.writelines(f">s {spell(names)}\n{bases}\n" for names, bases in records)
+    print("fit: {:.0f} s of CPU, {:.2f} GB".format(*run(*TAXALM, "fit", grown, "-o", model)))
+
+    distinct: dict[str, None] = {}
+    while len(distinct) < TIMED_READS:
+        dna = windows(held, rng.integers(len(held.dna), size=20_000), TIMED_LENGTH, rng)
+        distinct |= dict.fromkeys(decode(mutate(dna, np.full(len(dna), ERROR_RATE), rng)))
+
+    def report(name: str, classify: Callable[[Path], Cost], count: int) -> None:
+        one, many = (
+            classify(write_reads(folder / "reads.fasta", encode(list(distinct)[:reads])))
+            for reads in (1, count)
         )
-        rows = np.flatnonzero(tested & novel)
-        reads, truth = distinct_reads(marker.reference.take(rows), 2000, rng)
-        print(f"{len(reads):,} reads of {len(set(genera[rows]))} genera that the reference lacks")
-        judge(comparison.run(reads), truth)
+        print(
+            f"{name}: {count / many.seconds:,.0f} reads a second over {count:,} reads; "
+            f"{count / (many.seconds - one.seconds):,.0f} after a start of {one.seconds:.1f} s; "
+            f"{many.gigabytes:.2f} GB"
+        )
+
+    options = "--model", model, "-o", folder / "out.tsv"
+    report("taxalm", lambda reads: run(*TAXALM, "classify", reads, *options), TIMED_READS)
+    if int(size) <= 20_000:
+        reference, _ = read_reference(grown)
+        report("Kraken 2", Kraken(folder, reference).classify, TIMED_READS)
+        report("SINTAX", Sintax(folder, reference).classify, 3000)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    jobs: dict[str, Callable[..., None]] = {"accuracy": accuracy, "mocks": mocks, "speed": speed}
+    with tempfile.TemporaryDirectory() as scratch:
+        jobs[sys.argv[1]](Path(scratch), load_marker(Path(sys.argv[2])), *sys.argv[3:])

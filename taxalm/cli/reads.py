@@ -40,14 +40,14 @@ def fit(
 ) -> None:
     """Index a reference, and calibrate the confidence of each rank."""
     from taxalm.outputs import check_replaceable, output_folder
-    from taxalm.reads.classifier.model import FILES, ReadClassifier
+    from taxalm.reads.classifier.model import FILES, MAPPED, ReadClassifier
     from taxalm.reads.metaberta.design import SUBFOLDER
     from taxalm.reads.reference_file import read_reference
 
     if start and not encoder_steps:
         raise TaxalmError("--from names an encoder to train. Add --encoder-steps.")
     spare_inputs(output, [reference, taxonomy, start])
-    check_replaceable(output, FILES, [SUBFOLDER] if encoder_steps else [])
+    check_replaceable(output, FILES, [*MAPPED.values(), *([SUBFOLDER] if encoder_steps else [])])
     known, notes = read_reference(reference, taxonomy)
     note(*notes)
     with output_folder(output) as draft:
@@ -90,25 +90,44 @@ def classify(
 
 @app.command()
 def profile(
-    files: Annotated[
-        list[Path], Argument(metavar="SAMPLE...", help="A file for each sample, or R1 and R2.")
-    ],
     model: Fitted,
     output: Annotated[Path, Option("--output", "-o", help=".tsv, .csv or .xlsx")],
+    files: Annotated[
+        list[Path] | None,
+        Argument(metavar="SAMPLE...", help="Files of reads or of mates, or folders of them."),
+    ] = None,
+    sheet: Annotated[
+        Path | None, Option("--samples", help="A sheet of sample, forward and reverse, instead.")
+    ] = None,
     confidence: Confidence = DEFAULT_CONFIDENCE,
+    redistribute: Annotated[
+        bool,
+        Option(
+            "--redistribute",
+            help="Give reads that stop above genus to the genera that their sample supports.",
+        ),
+    ] = False,
 ) -> None:
     """Count each sample's reads by lineage, as a table for `taxalm embed`, `fit` and `predict`."""
     from taxalm.formats.writing import check_output, write_table
     from taxalm.reads.classifier import tables
     from taxalm.reads.classifier.model import ReadClassifier
+    from taxalm.reads.classifier.sample_sheet import read_sample_sheet
     from taxalm.reads.classifier.samples import group_samples
 
     if output.suffix.lower() == ".parquet":
         raise TaxalmError(f"Write .tsv instead of {output}; `taxalm convert` makes Parquet of it.")
     check_output(output)
-    spare_inputs(output, files)
-    samples = group_samples(files)
-    table = tables.profile(ReadClassifier.load(model), samples, confidence)
+    if bool(files) == bool(sheet):
+        raise TaxalmError("Give either files or folders of reads, or a sheet with --samples.")
+    samples = read_sample_sheet(sheet) if sheet else group_samples(files or [])
+    listed = [file for runs in samples.values() for run in runs for file in run.files]
+    spare_inputs(output, [sheet, *listed])
+    if tables.LINEAGE in samples:
+        raise TaxalmError(
+            f"A sample is called {tables.LINEAGE}, as the first column is. Rename it."
+        )
+    table = tables.profile(ReadClassifier.load(model), samples, confidence, redistribute)
     write_table(output, table.reset_index(names=tables.LINEAGE))
     note(f"Wrote {len(samples):,} samples to {output}.")
 

@@ -79,7 +79,9 @@ def stem(path: Path) -> str:
 def _parse(path: Path, text: io.TextIOWrapper) -> Iterator[tuple[str, ...]]:
     start = next(dropwhile(str.isspace, iter(lambda: text.readline(4096), "")), "").lstrip()
     if start.startswith(("@", ">")):
-        lines: Any = _Lines(chain([start if start.endswith("\n") else start + text.readline()], text))
+        lines: Any = _Lines(
+            chain([start if start.endswith("\n") else start + text.readline()], text)
+        )
         return FastqGeneralIterator(lines) if start[0] == "@" else SimpleFastaParser(lines)
     if found := start.strip():
         raise TaxalmError(

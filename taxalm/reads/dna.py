@@ -19,8 +19,9 @@ _COMPLEMENT = np.array([3, 2, 1, 0, UNKNOWN], np.uint8)
 
 def encode(texts: Sequence[str]) -> Sequences:
     """From upper-case text, as ``read_records`` gives it."""
-    letters = np.frombuffer("".join(texts).encode("ascii"), np.uint8)
-    return Sequences.from_lengths(_CODES[letters], np.array([len(text) for text in texts], int))
+    lengths = np.fromiter(map(len, texts), int, len(texts))
+    codes = bytearray("".join(texts), "ascii").translate(_CODES.tobytes())
+    return Sequences.from_lengths(np.frombuffer(codes, np.uint8), lengths)
 
 
 def decode(dna: Sequences) -> list[str]:
@@ -43,6 +44,11 @@ def cut(dna: Sequences, sources: np.ndarray, starts: np.ndarray, lengths: np.nda
     shifts = dna.offsets[sources] + starts - (np.cumsum(lengths) - lengths)
     entries = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
     return Sequences.from_lengths(dna.ids[entries], lengths)
+
+
+def spans_of(dna: Sequences) -> np.ndarray:
+    """(sequences, 2) where each begins and ends in the array of bases."""
+    return np.column_stack([dna.offsets[:-1], dna.offsets[1:]])
 
 
 def tiles(dna: Sequences, length: int) -> tuple[np.ndarray, np.ndarray]:
@@ -74,30 +80,23 @@ def random_dna(lengths: np.ndarray, rng: np.random.Generator) -> Sequences:
     return Sequences.from_lengths(np.where(rng.random(len(gc)) < 0.5, 3 - bases, bases), lengths)
 
 
-def kmers(dna: Sequences, k: int, either_strand: bool = False) -> Sequences:
-    """Overlapping k-mers as numbers in base 4, and ``4**k`` for one with an unknown base.
-
-    With ``either_strand``, a k-mer and its reverse complement get the lower of their numbers.
-    """
+def kmers(dna: Sequences, k: int) -> Sequences:
+    """Overlapping k-mers as numbers in base 4, and ``4**k`` for one with an unknown base."""
     count = len(dna.ids)
     bases = np.concatenate([dna.ids, np.zeros(k, np.uint8)]).astype(np.int32)
-    words, mirrored, unknown = np.zeros((3, count), np.int32)
+    words, unknown = np.zeros((2, count), np.int32)
     for place in range(k):
         column = bases[place : place + count]
         words = words << 2 | column & 3
         unknown |= column
-        if either_strand:
-            mirrored |= (~column & 3) << 2 * place
-    if either_strand:
-        words = np.minimum(words, mirrored)
     words[unknown >= UNKNOWN] = 4**k
     lengths = np.maximum(dna.lengths - k + 1, 0)
     return cut(Sequences(words, dna.offsets), np.arange(len(dna)), np.zeros_like(lengths), lengths)
 
 
-def kmer_counts(dna: Sequences, k: int, either_strand: bool = False) -> sparse.csr_array:
+def kmer_counts(dna: Sequences, k: int) -> sparse.csr_array:
     """(sequences, 4**k) counts of the k-mers without an unknown base."""
-    words = kmers(dna, k, either_strand)
+    words = kmers(dna, k)
     words = words.keep(words.ids < 4**k)
     offsets = words.offsets.astype(sparse.get_index_dtype(maxval=len(words.ids)))
     ones = np.ones(len(words.ids), np.float32)

@@ -13,17 +13,23 @@ def taxon_codes(lineages: Sequence[Lineage]) -> np.ndarray:
 
     An unnamed rank has a code too: that of its parent's unnamed children.
     """
-    codes = np.empty((len(lineages), len(RANKS)), np.int32)
-    for depth in range(len(RANKS)):
-        seen: dict[Lineage, int] = {}
-        codes[:, depth] = [seen.setdefault(names[: depth + 1], len(seen)) for names in lineages]
-    return codes
+    distinct, rows = _factorise(lineages)
+    codes = [_factorise([names[: at + 1] for names in distinct])[1] for at in range(len(RANKS))]
+    return np.column_stack(codes)[rows]
 
 
 def named_ranks(lineages: Sequence[Lineage]) -> np.ndarray:
     """(lineages, ranks) whether each rank has a name."""
-    named = [[name is not None for name in names] for names in lineages]
-    return np.array(named, bool).reshape(-1, len(RANKS))
+    distinct, rows = _factorise(lineages)
+    named = [[name is not None for name in names] for names in distinct]
+    return np.array(named, bool).reshape(-1, len(RANKS))[rows]
+
+
+def _factorise(lineages: Sequence[Lineage]) -> tuple[list[Lineage], np.ndarray]:
+    """The distinct lineages as they first appear, and each one's number among them."""
+    numbers: dict[Lineage, int] = {}
+    rows = [numbers.setdefault(names, len(numbers)) for names in lineages]
+    return list(numbers), np.array(rows, np.int32)
 
 
 def classes_of(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

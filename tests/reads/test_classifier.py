@@ -6,10 +6,12 @@ import pytest
 
 from taxalm.errors import TaxalmError
 from taxalm.profiles.taxonomy import parse_lineage, spell
-from taxalm.reads.classifier.index import Index, K, kmer_sets
+from taxalm.reads.classifier import index as index_module
+from taxalm.reads.classifier import model
+from taxalm.reads.classifier.index import BLOCK, Index, K
 from taxalm.reads.classifier.model import UNASSIGNED, ReadClassifier
-from taxalm.reads.classifier.voting import vote
-from taxalm.reads.dna import cut, decode, encode, random_dna, reverse_complement
+from taxalm.reads.classifier.voting import Clades, vote
+from taxalm.reads.dna import cut, decode, encode, mutate, random_dna, reverse_complement, spans_of
 from taxalm.reads.reference import Reference
 from taxalm.reads.reference_file import read_reference
 from taxalm.reads.taxa import taxon_codes
@@ -24,7 +26,13 @@ def noise(lengths, seed=0):
     return decode(random_dna(np.array(lengths), np.random.default_rng(seed)))
 
 
-def test_a_score_is_the_weight_of_the_shared_words(gene):
+def search(index, reads, blocks):
+    return index.search(reads.ids, spans_of(reads), blocks, np.zeros((len(reads), 2), int))
+
+
+def test_a_score_is_the_weight_of_the_shared_words(gene, monkeypatch):
+    monkeypatch.setattr(index_module, "_LONGEST_LIST", 1)
+
     def words(text):
         both = [text, *decode(reverse_complement(encode([text])))]
         strands = [[one[at : at + K] for at in range(len(one) - K + 1)] for one in both]
@@ -32,7 +40,7 @@ def test_a_score_is_the_weight_of_the_shared_words(gene):
 
     references = gene.dna.take(np.arange(0, 216, 5))
     held = [words(text) for text in decode(references)]
-    reads = [*reads_of(gene, np.array([0, 1, 100]), 60), ""]
+    reads = [*reads_of(gene, np.array([0, 1, 100]), 60), *reads_of(gene, np.array([5]), 600), ""]
     expected = [
         [
             sum(
@@ -44,8 +52,30 @@ def test_a_score_is_the_weight_of_the_shared_words(gene):
     ]
     index = Index.build(references)
     assert len(index.common)
-    assert len(index.holders)
-    assert index.scores(kmer_sets(encode(reads))).tolist() == expected
+    assert len(index.postings)
+    assert search(index, encode(reads), 2).scores[:, :44].tolist() == expected
+
+
+def test_a_few_blocks_hold_the_best_reference_with_its_exact_score(gene, monkeypatch):
+    monkeypatch.setattr(index_module, "_LONGEST_LIST", 8)
+    rng = np.random.default_rng(0)
+    copies = gene.dna.take(np.arange(216).repeat(6))
+    index = Index.build(mutate(copies, np.full(len(copies), 0.02), rng))
+    reads = encode(reads_of(gene, np.arange(216)))
+    few, every = search(index, reads, 4), search(index, reads, index.blocks)
+    assert few.scores.shape[1] * 10 < every.scores.shape[1]
+    by_block = every.scores.reshape(len(reads), -1, BLOCK)
+    chosen = np.take_along_axis(by_block, few.blocks[..., None], axis=1)
+    np.testing.assert_array_equal(few.scores, chosen.reshape(len(reads), -1))
+    np.testing.assert_array_equal(few.scores.max(axis=1), every.scores.max(axis=1))
+
+
+def test_a_score_of_over_sixteen_bits_is_exact():
+    dna = encode(noise([6000] * 40))
+    index = Index.build(dna)
+    assert index.totals[0] > 2**16
+    hits = search(index, dna.take(np.array([0])), 1)
+    assert hits.scores[0, 0] == hits.totals[0] == index.totals[0]
 
 
 def test_tied_references_vote_and_hidden_ones_do_not():
@@ -53,11 +83,14 @@ def test_tied_references_vote_and_hidden_ones_do_not():
     codes = taxon_codes([("B", "P", None, None, None, genus, None) for genus in "abbc"])
     index = Index.build(encode([shared, shared, shared, other]))
     hidden = np.array([[0, 0], [1, 3], [0, 0]])
-    votes = vote(index, codes, encode([shared, shared, other]), hidden)
+    reads = encode([shared, shared, other])
+    votes = vote(index, Clades.of(codes), reads.ids, spans_of(reads), hidden)
     assert votes.winners.tolist() == [1, 0, 3]
     assert votes.share[:, 5] == pytest.approx([2 / 3, 1, 1])
     assert votes.margin[:, 5] == pytest.approx([0, 1, 1])
     assert votes.size[:, [0, 5]].tolist() == [[4, 2], [2, 1], [4, 1]]
+    assert votes.genera[0, :2].tolist() == [0, 1]
+    assert votes.scores[0, :3].tolist() == [1, 1, 0]
 
 
 def test_known_genera_are_named_and_novel_ones_stop_above_genus(classifier, gene, parts):
@@ -79,6 +112,33 @@ def test_a_result_depends_on_neither_strand_nor_company(classifier, gene, parts)
     assert turned[0] == lineages[::-1] * 2
     assert turned[1] == pytest.approx([*confidences[::-1]] * 2)
     assert classifier.classify(reads[3:4], 0.7)[0] == lineages[3:4]
+
+
+def test_a_result_does_not_depend_on_how_threads_divide_the_reads(
+    classifier, gene, parts, monkeypatch
+):
+    reads = encode(reads_of(gene, parts[1]))
+    whole = classifier.place(reads)
+    monkeypatch.setattr(model, "_BASES_AT_ONCE", 600)
+    for divided, expected in zip(classifier.place(reads), whole, strict=True):
+        np.testing.assert_allclose(divided, expected)
+
+
+def test_copies_in_a_reference_and_its_order_change_no_call(gene, parts):
+    rows, reads = parts[0], reads_of(gene, np.concatenate(parts[1:]))
+    once = gene.take(rows)
+    copied = gene.take(np.random.default_rng(0).permutation(np.r_[rows, rows, rows[:40]]))
+    turned = decode(copied.dna) + decode(reverse_complement(once.dna))
+    copied = Reference(encode(turned), copied.lineages + once.lineages)
+    expected, found = (ReadClassifier.fit(each).classify(reads, 0.7) for each in (once, copied))
+    assert found[0] == expected[0]
+    np.testing.assert_array_equal(found[1], expected[1])
+
+
+def test_one_sequence_under_two_genera_is_kept_under_both(gene, parts):
+    reference = gene.take(np.r_[parts[0], parts[0][0]])
+    reference.lineages[-1] = (*reference.lineages[0][:5], "Twin", None)
+    assert len(ReadClassifier.fit(reference).lineages) == len(parts[0]) + 1
 
 
 def test_reads_of_no_marker_are_unassigned(classifier, gene):
@@ -114,8 +174,17 @@ def test_a_saved_classifier_is_the_same_and_a_newer_one_is_refused(classifier, g
     loaded = ReadClassifier.load(Path("model"))
     np.testing.assert_array_equal(loaded.place(reads)[1], classifier.place(reads)[1])
     assert loaded.lineages == classifier.lineages
-    Path("model/classifier.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(TaxalmError, match="format version 2"):
+    Path("model/classifier.json").write_text(json.dumps({"format": 3}))
+    with pytest.raises(TaxalmError, match="format version 3"):
+        ReadClassifier.load(Path("model"))
+
+
+@pytest.mark.parametrize("name", ["postings.npy", "masks.npy", "classifier.safetensors"])
+@pytest.mark.parametrize("kept", [0, 100])
+def test_a_cut_off_file_of_a_classifier_is_refused(classifier, name, kept):
+    classifier.save(Path("model"))
+    Path("model", name).write_bytes(Path("model", name).read_bytes()[:kept])
+    with pytest.raises(TaxalmError, match=r"model.* is cut off or damaged"):
         ReadClassifier.load(Path("model"))
 
 

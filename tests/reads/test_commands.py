@@ -11,6 +11,7 @@ from taxalm.formats.read import read_tables
 from taxalm.profiles.table import UNCLASSIFIED
 from taxalm.profiles.taxonomy import spell
 from taxalm.reads.classifier import tables
+from taxalm.reads.classifier.model import ReadClassifier
 from taxalm.reads.comparison.simulation import write_fasta
 from taxalm.reads.dna import decode, encode, random_dna, reverse_complement
 from tests.conftest import ROOT
@@ -111,6 +112,63 @@ def test_a_profile_recovers_the_mix_and_is_a_table_that_taxalm_reads(taxalm, gen
     table = pd.DataFrame(profiles.abundances.toarray(), columns=profiles.lineages)[lineages]
     assert table.to_numpy().tolist() == [[0.75, 0.25, 0], [0, 0, 1], [0, 0.75, 0.25], [0, 0, 0]]
     assert profiles.metadata[UNCLASSIFIED].tolist() == [0.2, 0, 0, 0]
+
+
+def test_a_sequence_is_classified_once_for_all_samples(taxalm, genes, monkeypatch):
+    one, two, three = genes.values()
+    write_fastq("a.fq", [one, two, one])
+    write_fastq("b.fq", [two, three, one, two])
+    placed, place = [], ReadClassifier.place
+    monkeypatch.setattr(
+        ReadClassifier, "place", lambda self, reads: placed.append(len(reads)) or place(self, reads)
+    )
+    for remembered, expected in ((9, [2, 1]), (0, [2, 3])):
+        monkeypatch.setattr(tables, "REMEMBERED", remembered)
+        taxalm("reads profile a.fq b.fq --model model -o t.tsv")
+        counts = pd.read_csv("t.tsv", sep="\t", index_col=0)
+        assert counts.to_dict("list") == {"a": [2, 1, 0, 0], "b": [1, 2, 1, 0]}
+        assert placed == expected
+        placed.clear()
+
+
+def test_redistribution_follows_each_sample_and_spares_a_novel_genus(taxalm, gene, parts):
+    """Two genera share their first 300 bases, so only a sample's other reads tell them apart."""
+    texts = decode(gene.dna)
+    for row in range(6):
+        texts[12 + row] = texts[6 + row][:300] + texts[12 + row][300:]
+    headers = [f"s {spell(gene.lineages[row])}" for row in parts[0]]
+    write_fasta(Path("reference.fa"), headers, encode([texts[row] for row in parts[0]]))
+    for name, row in {"a": 7, "b": 13, "novel": 36}.items():
+        write_fastq(f"{name}.fq", [texts[row][:250]] * 4 + [texts[row][320:]] * 6 + ["ACGT"])
+    write_fastq("blank.fq", [])
+    taxalm("reads fit reference.fa -o model")
+
+    def genera(option):
+        taxalm(f"reads profile a.fq b.fq novel.fq blank.fq --model model -o t.tsv {option}")
+        table = pd.read_csv("t.tsv", sep="\t", index_col=0)
+        assert table.sum().tolist() == [11, 11, 11, 0]
+        assert table.loc["Unassigned"].tolist() == [1, 1, 1, 0]
+        return table.filter(regex=r"g__\w", axis=0).to_numpy().tolist()
+
+    assert genera("") == [[6, 0, 0, 0], [0, 6, 0, 0]]
+    assert genera("--redistribute") == [[10, 0, 0, 0], [0, 10, 0, 0]]
+
+
+def test_a_sheet_or_a_nanopore_folder_gives_the_samples(taxalm, genes):
+    one, two, _ = genes.values()
+    for name, reads in {"01/a_0": [one, one], "01/a_1": [two], "02/a_0": [two]}.items():
+        Path(f"pass/barcode{name}").parent.mkdir(parents=True, exist_ok=True)
+        write_fastq(f"pass/barcode{name}.fastq.gz", reads)
+    Path("sheet.csv").write_text(
+        "sample,file\nbarcode01,pass/barcode01\nbarcode02,pass/barcode02\n"
+    )
+    for given in ("pass", "--samples sheet.csv"):
+        taxalm(f"reads profile {given} --model model -o t.tsv")
+        counts = pd.read_csv("t.tsv", sep="\t", index_col=0)
+        assert counts.to_dict("list") == {"barcode01": [2, 1, 0], "barcode02": [0, 1, 0]}
+    line = "reads profile --samples sheet.csv --model model -o"
+    assert "would replace sheet.csv" in taxalm(f"{line} sheet.csv", fails=True)
+    assert "Give either" in taxalm(f"{line} t.tsv pass", fails=True)
 
 
 def test_from_reads_to_a_language_models_vectors(taxalm, cohort, tiny_model):

@@ -29,11 +29,7 @@ def test_kmers_agree_with_slicing_the_text(k):
     ]
     bases = dna.encode(texts)
     assert rows(dna.kmers(bases, k)) == expected
-    forward, backward = (
-        dna.kmer_counts(b, k, True) for b in (bases, dna.reverse_complement(bases))
-    )
-    assert forward.sum() == sum(word < 4**k for words in expected for word in words)
-    assert (forward != backward).nnz == 0
+    assert dna.kmer_counts(bases, k).sum() == sum(word < 4**k for row in expected for word in row)
 
 
 def test_strands_and_windows():

@@ -1,20 +1,19 @@
-"""How likely an elected taxon is to be right, learnt from reads cut out of the reference itself.
+"""How likely a winning taxon is to be right, learnt from reads cut out of the reference itself.
 
 Each such read is classified with a part of the reference hidden: nothing, its own sequence, or its
 genus or a higher taxon. Decoys belong to no taxon: they are read backwards, or random.
 """
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
 from taxalm.profiles.taxonomy import RANKS
-from taxalm.reads.classifier.index import WINDOW, Index
-from taxalm.reads.classifier.voting import TEMPERATURE, Votes, vote
-from taxalm.reads.dna import cut, mutate, random_dna, reverse
+from taxalm.reads.classifier.index import Index
+from taxalm.reads.classifier.voting import TEMPERATURE, Clades, Votes, vote
+from taxalm.reads.dna import cut, mutate, random_dna, reverse, spans_of
 from taxalm.tokens.sequences import Sequences
 
 # What is hidden from a read, and for what share of the reads. Confidences are for this mix.
@@ -23,9 +22,10 @@ HIDDEN |= {"order": 0.01, "class": 0.01, "phylum": 0.01}
 # A rank's only taxon cannot be hidden. A read with so many substitutions, or up to half of its
 # bases, then stands in for another taxon: a rule of thumb.
 _DIVERGENCE = {"genus": 0.06, "family": 0.14, "order": 0.18, "class": 0.22, "phylum": 0.25}
-READS = 16_000
+WINDOW = 3000  # the longest read that is calibrated for
+READS = 40_000
 DECOYS = 0.3  # of each kind, for each read
-MIN_WORDS = 20  # a read with fewer distinct k-mers is too short, or a simple repeat
+MIN_KMERS = 20  # a read with fewer distinct k-mers is too short, or a simple repeat
 _DECOY_WEIGHT = 20  # at the top rank, since a sample may be nearly all host
 _SHORTEST = 25
 _FLANKED = 0.3  # of the reads with half of a gene or more, which run on into other DNA
@@ -41,21 +41,23 @@ class Calibration:
 
     @classmethod
     def fit(
-        cls, index: Index, dna: Sequences, codes: np.ndarray, named: np.ndarray, seed: int
+        cls, index: Index, dna: Sequences, clades: Clades, named: np.ndarray, seed: int
     ) -> Self:
         from sklearn.linear_model import LogisticRegression  # classifying starts without it
 
-        votes, sources, foreign = _simulate(index, dna, codes, np.random.default_rng(seed))
-        right = (codes[votes.winners] == codes[sources]) & ~foreign
-        # Where the source has no name, the elected one is known to be wrong only if its parent is.
+        votes, sources, foreign = _simulate(index, dna, clades, np.random.default_rng(seed))
+        right = (clades.first[votes.winners] == clades.first[sources]) & ~foreign
+        # Where the source has no name, the winner is known to be wrong only if its parent is.
         known = named[sources] | foreign
         known[:, 1:] |= np.logical_or.accumulate(named[sources] & ~right, axis=1)[:, :-1]
         # A heavily mutated read has no true taxon between the kingdom and its mutated rank.
         known[:, 1:] &= foreign[:, 1:] | ~foreign[:, -1:]
-        judged = known & named[votes.winners] & (votes.words >= MIN_WORDS)[:, None]
+        judged = known & named[votes.winners] & (votes.kmers >= MIN_KMERS)[:, None]
         coefficients, intercepts = [], []
         for depth, rows in enumerate(judged.T):
-            terms, outcomes = _terms(votes, depth)[rows], right[rows, depth]
+            plain, outcomes = _evidence(votes, depth)[:, rows], right[rows, depth]
+            left, other = np.triu_indices(len(plain))
+            terms = np.vstack([plain, plain[left] * plain[other]]).T
             if outcomes.any() and not outcomes.all():
                 weights = np.where(foreign[rows, 0] & (depth == 0), _DECOY_WEIGHT, 1)
                 model = LogisticRegression(solver="newton-cholesky").fit(terms, outcomes, weights)
@@ -68,17 +70,22 @@ class Calibration:
 
     def confidences(self, votes: Votes, named: np.ndarray) -> np.ndarray:
         """(reads, ranks) chances, which never rise down a lineage. An unnamed rank costs none."""
-        sums = [(_terms(votes, at) * row).sum(axis=1) for at, row in enumerate(self.coefficients)]
-        chances = np.where(named[votes.winners], expit(np.array(sums).T + self.intercepts), 1.0)
-        chances[(votes.words < MIN_WORDS) | (votes.best <= votes.chance)] = 0
+        logits = np.empty(votes.share.shape)
+        for depth, row in enumerate(self.coefficients):
+            plain = _evidence(votes, depth)
+            products = np.zeros((len(plain), len(plain)))
+            products[np.triu_indices(len(plain))] = row[len(plain) :]
+            logits[:, depth] = ((products @ plain + row[: len(plain), None]) * plain).sum(axis=0)
+        chances = np.where(named[votes.winners], expit(logits + self.intercepts), 1.0)
+        chances[(votes.kmers < MIN_KMERS) | (votes.best <= votes.chance)] = 0
         return np.minimum.accumulate(chances, axis=1)
 
 
-def _terms(votes: Votes, depth: int) -> np.ndarray:
-    """(reads, terms) the evidence at one rank, scaled to about one either way, and its products."""
+def _evidence(votes: Votes, depth: int) -> np.ndarray:
+    """(kinds, reads) the evidence at one rank, scaled to about one either way."""
     score, margin = np.log1p(votes.best), votes.margin[:, depth]
     plain = [
-        np.log1p(votes.words) - 5,
+        np.log1p(votes.kmers) - 5,
         score - 6,
         np.tanh(score - np.log1p(votes.chance) - 1),
         4 * votes.match - 2,
@@ -90,12 +97,11 @@ def _terms(votes: Votes, depth: int) -> np.ndarray:
         np.tanh(margin / TEMPERATURE),
         np.log1p(votes.size[:, depth]) / 2 - 1.5,
     ]
-    products = [left * right for left, right in combinations_with_replacement(plain, 2)]
-    return np.column_stack([*plain, *products])
+    return np.array(plain)
 
 
 def _simulate(
-    index: Index, dna: Sequences, codes: np.ndarray, rng: np.random.Generator
+    index: Index, dna: Sequences, clades: Clades, rng: np.random.Generator
 ) -> tuple[Votes, np.ndarray, np.ndarray]:
     """The votes on the reads and then the decoys, and the sequence that each was cut from.
 
@@ -110,10 +116,10 @@ def _simulate(
     foreign[READS:] = True
     for depth, rank in enumerate(RANKS):
         rows = np.flatnonzero(kinds == rank)
-        if codes[-1, depth] > 0:
+        if clades.first[-1, depth] > 0:
             # Drawn by taxon: one that a reference lacks is seldom one of the largest.
-            taxa = rng.integers(codes[-1, depth] + 1, size=len(rows))
-            hidden[rows] = np.searchsorted(codes[:, depth], taxa[:, None] + [0, 1])
+            taxa = rng.choice(np.unique(clades.first[:, depth]), len(rows))
+            hidden[rows] = np.column_stack([taxa, clades.last[taxa, depth]])
             sources[rows] = rng.integers(*hidden[rows].T)
         elif rank in _DIVERGENCE:
             rates[rows], foreign[rows, depth:] = (
@@ -126,7 +132,8 @@ def _simulate(
     real = _flanked(real, long & (rng.random(READS) < _FLANKED), rng)
     backwards = reverse(_stretches(dna, sources[READS:-decoys], rng))
     noise = random_dna(_lengths(np.full(decoys, WINDOW), rng), rng)
-    return vote(index, codes, Sequences.join([real, backwards, noise]), hidden), sources, foreign
+    reads = Sequences.join([real, backwards, noise])
+    return vote(index, clades, reads.ids, spans_of(reads), hidden), sources, foreign
 
 
 def _flanked(reads: Sequences, chosen: np.ndarray, rng: np.random.Generator) -> Sequences:

@@ -1,77 +1,362 @@
-"""An inverted index of k-mers, which scores a read against every reference sequence at once.
+"""An inverted index of k-mers, which finds a read's best references without scoring the others.
 
-A score is the summed weight of the distinct k-mers that the two share, on either strand. A rare
-k-mer weighs more. Weights are whole numbers, so a score does not depend on the order of a sum.
+A score is the summed weight of the distinct k-mers that a read and a reference share, on either
+strand. A rare k-mer weighs more. Weights are whole numbers, so sums are exact in any order.
+
+References are sorted by lineage and taken in blocks of 32, so that relatives share a block. For
+each k-mer and block, a 32-bit mask says which references hold the k-mer. A search ranks the
+blocks by the read's rarer k-mers, and computes exact scores in the best blocks only.
 """
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
+from numba import njit
 
-from taxalm.reads.dna import batches, kmer_counts
 from taxalm.tokens.sequences import Sequences
 
 K = 10
-# The longest query. Its common k-mers weigh at most 17 each, so their sum fits in 16 bits.
-WINDOW = 3000
+BLOCK = 32
+_NO_KMER = 4**K
 _WEIGHT_PER_NAT = 6
-# Adding a dense row is faster than following a list that names over one reference in this many.
-_DENSE_ONE_IN = 16
+# A k-mer in more blocks than this has a dense row of masks in place of a list, memory permitting.
+_LONGEST_LIST = 24
+_DENSE_BYTES = 1 << 29
+_RANKING_ENTRIES = 1500  # of the lists of a read's rarest k-mers, from which blocks are ranked
+_DENSE = 0xFFFFFF  # in place of a list's length
+
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+
+
+class Hits(NamedTuple):
+    blocks: np.ndarray  # (reads, searched) in ascending order
+    scores: np.ndarray  # (reads, searched * BLOCK) of those blocks' references
+    kmers: np.ndarray  # (reads,) the number of distinct k-mers
+    totals: np.ndarray  # (reads,) the highest possible score
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    weights: np.ndarray  # (4**K,)
+    weights: np.ndarray  # (4**K,) uint8
     totals: np.ndarray  # (references,) each one's score against itself
-    offsets: np.ndarray  # (4**K + 1,) into `holders`
-    holders: np.ndarray  # the references that hold each rare k-mer
-    common: np.ndarray  # (common k-mers,) their numbers
-    bits: np.ndarray  # (common k-mers, references / 8) who holds each
+    offsets: np.ndarray  # (4**K + 1,) into `postings`
+    postings: np.ndarray  # (entries, 2) uint32: a block and its mask, for each rare k-mer in turn
+    common: np.ndarray  # (dense k-mers,) their numbers
+    masks: np.ndarray  # (dense k-mers, blocks) uint32
 
     @classmethod
     def build(cls, dna: Sequences) -> Self:
-        parts = [kmer_sets(part) for part in batches(dna, 1 << 22)]
-        frequency = np.zeros(4**K, int)
-        for part in parts:
-            frequency += np.bincount(part.indices, minlength=4**K)
-        rarity = np.log((len(dna) + 1) / np.maximum(frequency, 0.5))
-        weights = np.maximum(np.rint(_WEIGHT_PER_NAT * rarity), 1).astype(np.int32)
-        totals = np.concatenate([part @ weights for part in parts])
-        is_common = frequency * _DENSE_ONE_IN > len(dna)
-        common = np.flatnonzero(is_common)
-        bits = np.packbits(np.vstack([part[:, common].toarray() for part in parts]).T, axis=1)
-        for part in parts:
-            part.data[is_common[part.indices]] = 0
-            part.eliminate_zeros()
-        rare = sparse.vstack(parts, format="csr").tocsc()
-        return cls(weights, totals, rare.indptr, rare.indices, common, bits)
+        def kmers_of(first: int, last: int) -> Sequences:
+            offsets = dna.offsets[first : last + 1] - dna.offsets[first]
+            bases = dna.ids[dna.offsets[first] : dna.offsets[last]]
+            return Sequences(_kmers_of_each(bases, offsets), offsets)
+
+        return cls._invert(len(dna), kmers_of)
+
+    @classmethod
+    def from_format_1(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        """It listed the references of each rare k-mer, and had a row of bits for a common one."""
+        from scipy import sparse
+
+        count, holders = len(arrays["totals"]), arrays["holders"]
+        rare = sparse.csc_array((holders >= 0, holders, arrays["offsets"]), (count, 4**K))
+        rare.check_format()
+        rows = rare.tocsr()
+
+        def kmers_of(first: int, last: int) -> Sequences:
+            bits = np.unpackbits(arrays["bits"][:, first // 8 : -(-last // 8)], axis=1)
+            owners, columns = np.nonzero(bits.T)
+            entries = (np.ones(len(owners), bool), (owners, arrays["common"][columns]))
+            held = rows[first:last] + sparse.csr_array(entries, (last - first, 4**K))
+            return Sequences(held.indices.astype(np.int32), held.indptr.astype(np.int64))
+
+        return cls._invert(count, kmers_of)
+
+    @classmethod
+    def _invert(cls, count: int, kmers_of: Callable[[int, int], Sequences]) -> Self:
+        """Count in one pass and fill in another, so that nothing but the index is held."""
+        starts, scratch = range(0, count, BLOCK), np.zeros(4**K + 1, np.uint32)
+
+        def blocks() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+            for first in starts:
+                kmers = kmers_of(first, min(first + BLOCK, count))
+                yield _merge(kmers.ids, kmers.offsets, scratch)
+
+        frequency, spread = np.zeros((2, 4**K), np.int32)
+        for kmers, masks in blocks():
+            frequency[kmers] += np.bitwise_count(masks)
+            spread[kmers] += 1
+        rarity = np.log((count + 1) / np.maximum(frequency, 0.5))
+        weights = np.maximum(np.rint(_WEIGHT_PER_NAT * rarity), 1).astype(np.uint8)
+        affordable = min(_DENSE_BYTES // (4 * len(starts)), 4**K - 1)
+        dense = spread > max(_LONGEST_LIST, np.sort(spread)[-affordable - 1])
+        offsets = np.concatenate([[0], np.cumsum(spread * ~dense)])
+        places = np.where(dense, np.cumsum(dense) - 1, offsets[:-1])
+        postings = np.empty((offsets[-1], 2), np.uint32)
+        rows = np.zeros((dense.sum(), len(starts)), np.uint32)
+        totals = np.zeros((len(starts), BLOCK), np.int32)
+        for block, (kmers, masks) in enumerate(blocks()):
+            _file(block, kmers, masks, dense, places, postings, rows)
+            _sum_weights(masks, weights[kmers].astype(np.int32), totals[block])
+        return cls(weights, totals.ravel()[:count], offsets, postings, np.flatnonzero(dense), rows)
 
     def __len__(self) -> int:
         return len(self.totals)
 
-    def scores(self, words: sparse.csr_array) -> np.ndarray:
-        """(reads, references), from ``kmer_sets`` reads of at most ``WINDOW`` bases."""
-        lists = self._rare[words.indices]
-        # A read's lists become one row, whose repeated columns `toarray` adds up.
-        entries = (lists.data.astype(np.int32), lists.indices, lists.indptr[words.indptr])
-        scores = sparse.csr_array(entries, shape=(words.shape[0], len(self))).toarray()
-        scores += words[:, self.common].astype(np.uint16) @ self._dense
-        return scores
+    @property
+    def blocks(self) -> int:
+        return self.masks.shape[1]
+
+    def check(self) -> None:
+        """Raise ValueError for arrays that do not fit together: compiled loops check no bounds."""
+        if not (
+            len(self.offsets) - 1 == len(self.weights) == 4**K
+            and self.postings.shape == (self.offsets[-1], 2)
+            and self.masks.shape == (len(self.common), -(-len(self) // BLOCK))
+            and np.diff(self.offsets, prepend=0).min() >= 0
+            and np.all((self.common >= 0) & (self.common < 4**K))
+        ):
+            raise ValueError("its arrays do not fit together")
+
+    def search(self, bases: np.ndarray, spans: np.ndarray, blocks: int, hidden: np.ndarray) -> Hits:
+        """Score each read against the references of its most promising blocks.
+
+        Parameters
+        ----------
+        bases, spans
+            The reads are the (reads, 2) ranges of this array of bases.
+        blocks
+            How many blocks to score for each read.
+        hidden
+            (reads, 2) a range of references that score zero for each read.
+        """
+        blocks = min(blocks, self.blocks)
+        arrays = self._table, self.postings, self.masks
+        return Hits(*_search(*arrays, len(self), bases, spans, blocks, hidden))
 
     @cached_property
-    def _rare(self) -> sparse.csr_array:
-        weights = np.repeat(self.weights.astype(np.uint8), np.diff(self.offsets))
-        return sparse.csr_array((weights, self.holders, self.offsets), shape=(4**K, len(self)))
-
-    @cached_property
-    def _dense(self) -> np.ndarray:
-        held = np.unpackbits(self.bits, axis=1, count=len(self))
-        return np.multiply(held, self.weights[self.common, None].astype(np.uint16), order="C")
+    def _table(self) -> np.ndarray:
+        """(4**K, 2) each k-mer's list or row, and its length and weight: one cache miss a k-mer."""
+        table = np.column_stack([self.offsets[:-1], np.diff(self.offsets)]).astype(np.uint32)
+        table[self.common, 0], table[self.common, 1] = np.arange(len(self.common)), _DENSE
+        table[:, 1] = table[:, 1] << 8 | self.weights
+        return table
 
 
-def kmer_sets(dna: Sequences) -> sparse.csr_array:
-    """(sequences, 4**K) ones for the k-mers that each holds."""
-    return kmer_counts(dna, K, either_strand=True).sign().astype(np.uint8)
+@kernel
+def _kmers(bases: np.ndarray) -> np.ndarray:
+    """The k-mer that ends at each base, or its reverse complement if that has a lower number."""
+    kmers = np.empty(len(bases), np.int32)
+    forward = backward = known = 0
+    for at in range(len(bases)):
+        base: Any = np.int64(bases[at])
+        known = known + 1 if base < 4 else 0
+        forward = (forward << 2 | base & 3) & (4**K - 1)
+        backward = backward >> 2 | (~base & 3) << 2 * (K - 1)
+        kmers[at] = min(forward, backward) if known >= K else _NO_KMER
+    return kmers
+
+
+@kernel
+def _kmers_of_each(bases: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    kmers = _kmers(bases)
+    for start in offsets[:-1]:
+        kmers[start : start + K - 1] = _NO_KMER  # these begin in the sequence before
+    return kmers
+
+
+@kernel
+def _merge(
+    kmers: np.ndarray, offsets: np.ndarray, scratch: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct k-mers of one block's references, and their masks. ``scratch`` stays zero."""
+    distinct, count = np.empty(len(kmers) + 1, np.int32), 0
+    for member in range(len(offsets) - 1):
+        for kmer in kmers[offsets[member] : offsets[member + 1]]:
+            distinct[count] = kmer
+            count += (scratch[kmer] == 0) & (kmer != _NO_KMER)
+            scratch[kmer] |= 1 << member
+    masks = np.empty(count, np.uint32)
+    for at in range(count):
+        masks[at], scratch[distinct[at]] = scratch[distinct[at]], 0
+    return distinct[:count], masks
+
+
+@kernel
+def _file(
+    block: int,
+    kmers: np.ndarray,
+    masks: np.ndarray,
+    dense: np.ndarray,
+    places: np.ndarray,
+    postings: np.ndarray,
+    rows: np.ndarray,
+) -> None:
+    for at, kmer in enumerate(kmers):
+        place = places[kmer]
+        if dense[kmer]:
+            rows[place, block] = masks[at]
+        else:
+            postings[place, 0], postings[place, 1] = block, masks[at]
+            places[kmer] += 1
+
+
+@kernel
+def _sum_weights(masks: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
+    """Each reference's total of the weights whose masks have its bit."""
+    scores[:] = 0
+    # Two references are summed at once, in the halves of 32 bits, which 512 weights cannot fill.
+    for start in range(0, len(masks), 512):
+        some, theirs = masks[start : start + 512], weights[start : start + 512]
+        for member in range(0, 16, 2):
+            # The casts keep the arithmetic in 32 bits, so that a vector holds twice as many.
+            even = odd = np.uint32(0)
+            for at in range(len(some)):
+                held, weight = np.uint32(some[at] >> member), np.uint32(theirs[at])
+                even = np.uint32(even + (held & 0x10001) * weight)
+                odd = np.uint32(odd + (held >> 1 & 0x10001) * weight)
+            for at, pair in enumerate((even, odd), member):
+                scores[at] += pair & 0xFFFF
+                scores[at + 16] += pair >> 16
+
+
+@kernel
+def _look_up(
+    table: np.ndarray, bases: np.ndarray, seen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The places, list lengths and weights of a read's distinct k-mers. ``seen`` stays zero."""
+    kmers, count = _kmers(bases), 0
+    for kmer in kmers:
+        kmers[count] = kmer
+        count += (seen[kmer >> 3] >> (kmer & 7) & 1 == 0) & (kmer != _NO_KMER)
+        seen[kmer >> 3] |= 1 << (kmer & 7)
+    places, lengths = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    weights = np.empty(count, np.int32)
+    for at in range(count):
+        kmer = np.uint32(kmers[at])
+        seen[kmer >> 3] = 0
+        places[at], lengths[at], weights[at] = (
+            table[kmer, 0],
+            table[kmer, 1] >> 8,
+            table[kmer, 1] & 255,
+        )
+    return places, lengths, weights
+
+
+@kernel
+def _rank_blocks(
+    postings: np.ndarray,
+    masks: np.ndarray,
+    places: np.ndarray,
+    lengths: np.ndarray,
+    weights: np.ndarray,
+    promise: np.ndarray,
+) -> None:
+    """Sum, for each block, the weights of the read's rarer k-mers that any member holds."""
+    last = np.uint64(len(promise) - 1)  # a damaged file must not lead out of the array
+    promise[:] = 0
+    costs = np.zeros(256, np.int64)  # by weight; a row is read eight masks at a time
+    for at in range(len(places)):
+        costs[np.uint8(weights[at])] += len(promise) // 8 if lengths[at] == _DENSE else lengths[at]
+    lightest, spent = 128, 0
+    while lightest and spent < _RANKING_ENTRIES + 3 * len(promise):
+        lightest -= 1
+        spent += costs[lightest]
+    for at in range(len(places)):
+        place, weight = np.uint64(places[at]), weights[at]
+        if weight < lightest:
+            continue
+        if lengths[at] != _DENSE:
+            for entry in range(place, place + lengths[at]):
+                promise[min(np.uint64(postings[entry, 0]), last)] += weight
+        else:
+            row = masks[place]
+            for block in range(len(row)):
+                promise[block] += np.int32(weight if row[block] else 0)
+
+
+@kernel
+def _highest(values: np.ndarray, chosen: np.ndarray) -> None:
+    """Fill ``chosen`` with the places of the highest values, in ascending order of place."""
+    kept = np.full(len(chosen), -2, np.int32)
+    for place, value in enumerate(values):
+        at = len(chosen) - 1
+        if value > kept[at]:
+            while at and value > kept[at - 1]:
+                kept[at], chosen[at] = kept[at - 1], chosen[at - 1]
+                at -= 1
+            kept[at], chosen[at] = value, place
+    for end in range(1, len(chosen)):
+        at = end
+        while at and chosen[at] < chosen[at - 1]:
+            chosen[at], chosen[at - 1] = chosen[at - 1], chosen[at]
+            at -= 1
+
+
+@kernel
+def _gather(
+    postings: np.ndarray,
+    masks: np.ndarray,
+    places: np.ndarray,
+    lengths: np.ndarray,
+    chosen: np.ndarray,
+    slots: np.ndarray,
+) -> np.ndarray:
+    """(chosen blocks, k-mers) masks. ``slots`` stays zero."""
+    last = np.uint64(len(slots) - 1)
+    found = np.zeros((len(chosen), len(places)), np.uint32)
+    for slot, block in enumerate(chosen):
+        slots[block] = slot + 1
+    for at in range(len(places)):
+        place = np.uint64(places[at])
+        if lengths[at] == _DENSE:
+            for slot in range(len(chosen)):
+                found[slot, at] = masks[place, np.uint64(chosen[slot])]
+        else:
+            for entry in range(place, place + lengths[at]):
+                taken = slots[min(np.uint64(postings[entry, 0]), last)]
+                if taken:
+                    found[np.uint32(taken - 1), at] = postings[entry, 1]
+    for block in chosen:
+        slots[block] = 0
+    return found
+
+
+@kernel
+def _search(
+    table: np.ndarray,
+    postings: np.ndarray,
+    masks: np.ndarray,
+    references: int,
+    bases: np.ndarray,
+    spans: np.ndarray,
+    searched: int,
+    hidden: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    count, blocks = len(spans), masks.shape[1]
+    chosen = np.empty((count, searched), np.int32)
+    scores = np.empty((count, searched * BLOCK), np.int32)
+    kmers, totals = np.empty(count, np.int64), np.empty(count, np.int64)
+    seen = np.zeros(4**K // 8 + 1, np.uint8)
+    promise, slots = np.empty(blocks, np.int32), np.zeros(blocks, np.uint32)
+    for read in range(count):
+        first, last = hidden[read, 0], hidden[read, 1]
+        places, lengths, weights = _look_up(table, bases[spans[read, 0] : spans[read, 1]], seen)
+        kmers[read], totals[read] = len(weights), weights.sum()
+        if searched < blocks:
+            _rank_blocks(postings, masks, places, lengths, weights, promise)
+            promise[-(-first // BLOCK) : last // BLOCK] = -1
+            _highest(promise, chosen[read])
+        else:
+            for block in range(blocks):
+                chosen[read, block] = block
+        found = _gather(postings, masks, places, lengths, chosen[read], slots)
+        for slot in range(searched):
+            start, members = chosen[read, slot] * BLOCK, scores[read, slot * BLOCK :][:BLOCK]
+            _sum_weights(found[slot], weights, members)
+            members[max(first - start, 0) : max(last - start, 0)] = 0
+            members[references - start :] = 0
+    return chosen, scores, kmers, totals

@@ -1,5 +1,6 @@
-"""Which files of reads make one sample, and what the sample is called."""
+"""Which files of reads make one sample, and what the sample is called, from the files' names."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -8,13 +9,28 @@ from itertools import zip_longest
 from pathlib import Path
 
 from taxalm.errors import TaxalmError
-from taxalm.formats.fastx import Record, check_present, read_records, stem
+from taxalm.formats.fastx import Record, check_present, is_sequence_file, read_records, stem
 
-_MATE = re.compile(r"(.+)[._-](R?)([12])(_001)?")
+log = logging.getLogger(__name__)
+
+# A name, the mark of a first or second mate, and the rest. The first pattern that fits counts.
+_MATES = [
+    re.compile(r"(.+)[._-]([Rr][12])(?:_val_[12])?((?:[._-].*)?)"),
+    re.compile(r"(.+)[._-](forward|reverse|fwd|rev)((?:[._-].*)?)", re.IGNORECASE),
+    re.compile(r"(.+?)[._-]?([FR])((?:[._-][a-z]+)*)"),
+    re.compile(r"(.+)[._-]([12])(?:_val_[12])?((?:_001|[._-][a-z]+)*)"),
+]
+_FIRST_MATES = {"r1", "forward", "fwd", "f", "1"}
 _ILLUMINA_FILE = re.compile(r"(.+)(_S\d+)(?:_L\d{3})?(?:_R[12])?_001")
+# MinKNOW's flow cell, verdict, barcode or alias, one or two ids of the run, and the file's number.
+_NANOPORE_FILE = re.compile(r"([^_]+)_(?:pass|fail)_(?:(.+?)_)??(?:[0-9a-f]{8}_){1,2}\d+")
+_BARCODE = re.compile(r"barcode\d+")
 _MATE_MARK = re.compile(r"/[12]$|(\.\d+)\.[12]$")  # read/1, or SRR7.15.1
+_SECOND_MATE = re.compile(r"\S*/2(?:\s|$)|\S+ 2:[NY]:")
+_ARCHIVE_RUN = re.compile(r"[SED]RR\d+")
 # Made by a sequencer or an archive, so that two samples cannot share one by chance.
-_UNIQUE_NAME = re.compile(r"(?:[^:]*:){4}|[SED]RR\d+\.|.*/[12]$")
+_UNIQUE_NAME = re.compile(r"(?:[^:]*:){4}|[SED]RR\d+\.")
+_USE_A_SHEET = "list each sample's files in a sheet for --samples"
 
 
 @dataclass(frozen=True)
@@ -22,7 +38,6 @@ class Run:
     """A file of reads, or two files of mates."""
 
     files: tuple[Path, ...]
-    stem: str
 
     def records(self) -> Iterator[Record]:
         """Mates come as one record, with an N between them: the pair is one observation."""
@@ -31,64 +46,117 @@ class Run:
             return
         for number, (first, second) in enumerate(zip_longest(*map(read_records, self.files)), 1):
             if not first or not second or _template(first) != _template(second):
-                raise TaxalmError(
-                    f"{self.files[0]} and {self.files[1]} are out of step at read {number:,}: one "
-                    "is cut off, or they were filtered apart. Pair them again, or give one."
-                )
+                raise _out_of_step(self.files[0], self.files[1], number)
             yield Record(first.header, f"{first.bases}N{second.bases}")
 
 
 def group_samples(paths: Sequence[Path]) -> dict[str, list[Run]]:
-    """Each sample's runs: one, or its lanes where the files are named as Illumina names them."""
-    for path in paths:
-        check_present(path)
+    """Each sample's runs: one, or several that a sequencer wrote for it.
+
+    A folder stands for the files of reads in it and in its subfolders.
+    """
     samples: dict[str, list[Run]] = {}
-    for run in _pair(paths):
-        name, origin = _named(run)
-        for other in samples.setdefault(name, []):
-            if origin is None or origin != _named(other)[1] or other.stem == run.stem:
-                raise TaxalmError(
-                    f"{other.files[0]} and {run.files[0]} would both be the sample {name!r}. "
-                    "Rename one, or join them if they are one sample."
-                )
-        samples[name].append(run)
+    origins: dict[str, tuple[Path, str] | None] = {}
+    seen = set()
+    for run, title in _pair([file for path in paths for file in _files_in(path)]):
+        name, origin = _named(run.files[0], title)
+        if name in samples and (origin is None or origin != origins[name] or (name, title) in seen):
+            raise TaxalmError(
+                f"{samples[name][0].files[0]} and {run.files[0]} would both be the sample "
+                f"{name!r}. Rename one, or {_USE_A_SHEET}."
+            )
+        samples.setdefault(name, []).append(run)
+        origins[name] = origin
+        seen.add((name, title))
     return samples
 
 
-def _named(run: Run) -> tuple[str, tuple[Path, str] | None]:
-    """The sample's name, and what its lanes have in common if it can have several."""
-    if found := _ILLUMINA_FILE.fullmatch(run.stem):
-        return found[1], (run.files[0].parent, re.sub(r"_L\d{3}", "", run.stem))
-    return run.stem, None
+def _files_in(path: Path) -> list[Path]:
+    """The file itself, or the FASTA and FASTQ files of a folder and of its subfolders."""
+    if not path.is_dir():
+        check_present(path)
+        return [path]
+    files = sorted(filter(is_sequence_file, [*path.glob("[!.]*"), *path.glob("[!.]*/[!.]*")]))
+    if unbarcoded := {file for file in files if file.parent == path / "unclassified"}:
+        log.warning("Left out %s: its reads have no barcode.", path / "unclassified")
+    if not (files := [file for file in files if file not in unbarcoded]):
+        raise TaxalmError(
+            f"{path} holds no .fastq or .fasta file, nor do its subfolders. Give files of reads, "
+            "or a folder such as fastq_pass."
+        )
+    return files
 
 
-def _pair(paths: Sequence[Path]) -> Iterator[Run]:
-    """Files are mates if their names differ only in R1 and R2, and their first reads agree."""
-    marks = {path: found for path in paths if (found := _MATE.fullmatch(stem(path)))}
-    places = {(path.parent, *found.groups()): path for path, found in marks.items()}
-    mates: dict[Path, Path] = {}
-    for (folder, name, letter, side, tail), first in places.items():
-        second = places.get((folder, name, letter, "2", tail))
-        if side == "1" and second and _are_mates(first, second, marked=bool(letter)):
-            mates[first] = second
-    seconds = set(mates.values())
-    for path in paths:
-        if path in mates:
-            yield Run((path, mates[path]), marks[path][1] + (marks[path][4] or ""))
-        elif path not in seconds:
-            yield Run((path,), stem(path))
+def _named(file: Path, title: str) -> tuple[str, tuple[Path, str] | None]:
+    """The sample's name, and what its runs have in common if it can have several."""
+    folder = file.absolute().parent
+    if _BARCODE.fullmatch(folder.name) or title.startswith("fastq_runid_"):
+        return folder.name, (folder, "")
+    if found := _NANOPORE_FILE.fullmatch(title):
+        return found[2] or found[1], (folder, "")
+    if found := _ILLUMINA_FILE.fullmatch(title):
+        return found[1], (folder, re.sub(r"_L\d{3}", "", title))
+    return title, None
 
 
-def _are_mates(first: Path, second: Path, marked: bool) -> bool:
+def _pair(paths: Sequence[Path]) -> Iterator[tuple[Run, str]]:
+    """Each run, with its files' name less the suffixes and the marks of mates."""
+    firsts = {path: _first_record(path) for path in paths if path.is_file()}  # a pipe is read once
+    sides: dict[tuple[Path, str, int], dict[bool, Path]] = {}
+    for path in firsts:
+        for style, pattern in enumerate(_MATES):
+            if found := pattern.fullmatch(stem(path)):
+                key = path.parent, found[1] + found[3], style
+                sides.setdefault(key, {})[found[2].lower() in _FIRST_MATES] = path
+                break
+    pairs = {}
+    for (_, title, style), files in sides.items():
+        marked = style < len(_MATES) - 1 or bool(_ARCHIVE_RUN.fullmatch(title))
+        if len(files) == 2 and _are_mates(files[True], files[False], firsts, marked):
+            pairs[files[True]] = Run((files[True], files[False])), title
+    seconds = {run.files[1] for run, _ in pairs.values()}
+    singles = [path for path in firsts if path not in pairs and path not in seconds]
+    _refuse_unmarked_mates(singles, firsts)
+    return (pairs.get(path, (Run((path,)), stem(path))) for path in paths if path not in seconds)
+
+
+def _are_mates(first: Path, second: Path, heads: dict[Path, Record | None], marked: bool) -> bool:
     """``mouse_1`` and ``mouse_2`` may be two samples, so a bare number takes more evidence."""
-    if not (first.is_file() and second.is_file()):
-        return False  # a pipe can be read only once
-    with closing(read_records(first)) as ones, closing(read_records(second)) as twos:
-        one, two = next(ones, None), next(twos, None)
+    one, two = heads[first], heads[second]
     if one is None or two is None:
         return marked
-    return _template(one) == _template(two) and (marked or bool(_UNIQUE_NAME.match(one.name)))
+    marked = marked or bool(_SECOND_MATE.match(two.header) and not _SECOND_MATE.match(one.header))
+    if _template(one) == _template(two):
+        return marked or bool(_UNIQUE_NAME.match(one.name))
+    if marked:
+        raise _out_of_step(first, second, 1)
+    return False
+
+
+def _refuse_unmarked_mates(paths: list[Path], heads: dict[Path, Record | None]) -> None:
+    """Mates under names that are not known here must not pass for two samples."""
+    owners: dict[str, tuple[Path, str]] = {}
+    for path in paths:
+        if (head := heads[path]) and _UNIQUE_NAME.match(head.name):
+            other, bases = owners.setdefault(_template(head), (path, head.bases))
+            if head.bases not in bases and bases not in head.bases:
+                raise TaxalmError(
+                    f"{other} and {path} both begin with the read {head.name!r}, so they seem to "
+                    f"be mates. Name them _R1 and _R2, or {_USE_A_SHEET}."
+                )
+
+
+def _first_record(path: Path) -> Record | None:
+    with closing(read_records(path)) as records:
+        return next(records, None)
 
 
 def _template(record: Record) -> str:
     return _MATE_MARK.sub(r"\1", record.name)
+
+
+def _out_of_step(first: Path, second: Path, number: int) -> TaxalmError:
+    return TaxalmError(
+        f"{first} and {second} are mates out of step at read {number:,}: one is cut off, or they "
+        f"were filtered apart. Pair them again, or give one. If they are no mates, {_USE_A_SHEET}."
+    )

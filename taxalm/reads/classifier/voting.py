@@ -1,108 +1,212 @@
 """From a read's scores to a lineage: the best references vote, rank by rank from the top."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from taxalm.reads.classifier.index import Index, kmer_sets
-from taxalm.reads.dna import reverse
-from taxalm.tokens.sequences import Sequences
+from taxalm.profiles.taxonomy import RANKS
+from taxalm.reads.classifier.index import BLOCK, Index, kernel
 
 # A vote falls by a factor of e with each such share of the best score that a reference lacks.
 TEMPERATURE = 0.03
 REACH = 0.15  # a reference that lacks more has no vote
-_SCORES_AT_ONCE = 1 << 20
+CANDIDATES = 8  # genera that are kept for each read
+GENUS = RANKS.index("genus")
+_RANKS = len(RANKS)
+_CLEAR_MATCH = 0.25  # a read that matches so well, and scores `_CLEAR_SCORE`, is no chance hit
+_CLEAR_SCORE = 600
+_SCORES_AT_ONCE = 1 << 19
+
+
+@dataclass(frozen=True, eq=False)
+class Clades:
+    """The references are sorted by lineage, so each taxon is a range of them."""
+
+    first: np.ndarray  # (references, ranks) where each one's taxon begins, which also names it
+    last: np.ndarray  # (references, ranks) where it ends
+
+    @classmethod
+    def of(cls, codes: np.ndarray) -> Self:
+        """From (references, ranks) codes, in which each taxon is one run."""
+        first, last = np.empty((2, *codes.shape), np.int32)
+        for depth, taxa in enumerate(codes.T):
+            edges = np.flatnonzero(np.diff(taxa, prepend=-1, append=-1))
+            sizes = np.diff(edges)
+            first[:, depth], last[:, depth] = edges[:-1].repeat(sizes), edges[1:].repeat(sizes)
+        return cls(first, last)
 
 
 @dataclass(frozen=True, eq=False)
 class Votes:
     """Each read's lineage, and the evidence for it."""
 
-    winners: np.ndarray  # (reads,) a reference with the elected lineage
-    words: np.ndarray  # (reads,) distinct k-mers
+    winners: np.ndarray  # (reads,) a reference with the winning lineage
+    kmers: np.ndarray  # (reads,) distinct k-mers
     best: np.ndarray  # (reads,) the highest score
     match: np.ndarray  # (reads,) that as a share of the highest possible
-    chance: np.ndarray  # (reads,) the highest score of the read taken backwards
-    tally: np.ndarray  # (reads, ranks) the votes for the elected taxon; the best reference has one
-    share: np.ndarray  # (reads, ranks) of all votes
+    chance: np.ndarray  # (reads,) the highest score of the read taken backwards; 0 if not needed
+    tally: np.ndarray  # (reads, ranks) the winning taxon's votes; the best reference casts one
+    share: np.ndarray  # (reads, ranks) those as a share of all votes
     margin: np.ndarray  # (reads, ranks) its lead over the best outsider, as a share of `best`
     size: np.ndarray  # (reads, ranks) its references
+    genera: np.ndarray  # (reads, CANDIDATES) the best genera, each as its first reference
+    scores: np.ndarray  # (reads, CANDIDATES) their best scores, as a share of `best`; 0 for none
 
 
 def vote(
-    index: Index, codes: np.ndarray, reads: Sequences, hidden: np.ndarray | None = None
+    index: Index,
+    clades: Clades,
+    bases: np.ndarray,
+    spans: np.ndarray,
+    hidden: np.ndarray | None = None,
+    exhaustive: bool = False,
 ) -> Votes:
-    """Elect a lineage for each read.
+    """Choose a lineage for each read.
 
-    Args:
-        codes: (references, ranks) taxa. The references are sorted by lineage.
-        hidden: (reads, 2) a range of references that each read must do without.
+    Parameters
+    ----------
+    bases, spans
+        The reads are the (reads, 2) ranges of this array of bases.
+    hidden
+        (reads, 2) a range of references that each read must do without.
+    exhaustive
+        Score every reference, as a classifier of format 1 was calibrated to.
     """
-    # Backwards, a read shows what its length and composition alone would score.
-    words, backwards = kmer_sets(reads), kmer_sets(reverse(reads))
-    totals, by_rank = words @ index.weights, np.ascontiguousarray(codes.T)
-    step = max(_SCORES_AT_ONCE // len(index), 1)
+    # A large reference holds more of a read's relatives, so more of its blocks are scored.
+    blocks = index.blocks if exhaustive else min(8 + index.blocks // 400, 32)
+    hidden = np.zeros_like(spans) if hidden is None else hidden
+    step = max(_SCORES_AT_ONCE // (blocks * BLOCK), 1)
     parts = []
-    for start in range(0, len(reads), step):
+    for start in range(0, len(spans), step):
         rows = slice(start, start + step)
-        scores = index.scores(words[rows])
-        skipped = np.zeros((len(scores), 2), int) if hidden is None else hidden[rows]
-        for row, (first, last) in zip(scores, skipped.tolist(), strict=True):
-            row[first:last] = 0
-        nearest = scores.argmax(axis=1)
-        best = scores[np.arange(len(scores)), nearest]
-        # A read may run beyond its reference, and the other way round.
-        match = best / np.maximum(np.minimum(totals[rows], index.totals[nearest]), 1)
-        chance = index.scores(backwards[rows]).max(axis=1)
-        winners, votes, share = _descend(scores, nearest, best, by_rank)
-        margin, size = _margins(scores, winners, by_rank, skipped)
-        margin = margin / np.maximum(best, 1)[:, None]
-        counts = np.diff(words.indptr[start : start + step + 1])
-        parts.append((winners, counts, best, match, chance, votes, share, margin, size))
-    return Votes(*map(np.concatenate, zip(*parts, strict=True)))
+        hits = index.search(bases, spans[rows], blocks, hidden[rows])
+        counted = _count(hits.blocks, hits.scores, clades.first, clades.last)
+        parts.append((hits.kmers, hits.totals, *counted))
+    kmers, totals, nearest, best, winners, tally, share, leads, genera, scores = map(
+        np.concatenate, zip(*parts, strict=True)
+    )
+    # A read may run beyond its reference, and the other way round.
+    match = best / np.maximum(np.minimum(totals, index.totals[nearest]), 1)
+
+    # Backwards, a read shows what its length and composition alone would score.
+    chance, backwards = np.zeros_like(best), bases[::-1].copy()
+    doubtful = np.flatnonzero(exhaustive | (match < _CLEAR_MATCH) | (best < _CLEAR_SCORE))
+    for start in range(0, len(doubtful), step):
+        some = doubtful[start : start + step]
+        turned = np.ascontiguousarray(len(bases) - spans[some, ::-1])
+        hits = index.search(backwards, turned, blocks if exhaustive else 4, np.zeros_like(turned))
+        chance[some] = hits.scores.max(axis=1)
+
+    first, last = clades.first[winners], clades.last[winners]
+    out_of_view = np.minimum(last, hidden[:, 1:]) - np.maximum(first, hidden[:, :1])
+    size, unit = last - first - np.maximum(out_of_view, 0), np.maximum(best, 1)[:, None]
+    return Votes(
+        winners, kmers, best, match, chance, tally, share, leads / unit, size, genera, scores / unit
+    )
 
 
-def _descend(
-    scores: np.ndarray, nearest: np.ndarray, best: np.ndarray, by_rank: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The winners, and the (reads, ranks) votes of their taxa, in number and as a share."""
-    voting = scores > ((1 - REACH) * best).astype(scores.dtype)[:, None]
-    voting[np.arange(len(scores)), nearest] = True  # so that a read with no hit has a voter too
-    reads, voters = np.divmod(np.flatnonzero(voting), scores.shape[1])
-    votes = np.exp((scores[reads, voters] / np.maximum(best, 1)[reads] - 1) / TEMPERATURE)
-    total = np.bincount(reads, votes)
-    elected = np.empty((len(scores), len(by_rank)))
-    for depth, taxa in enumerate(by_rank):
-        # Voters are sorted by read and then by lineage, so each taxon is one run.
-        runs = _starts(reads * len(taxa) + taxa[voters])
-        tally, owners = np.add.reduceat(votes, runs), reads[runs]
-        leading = np.flatnonzero(tally == np.maximum.reduceat(tally, _starts(owners))[owners])
-        won = leading[_starts(owners[leading])]
-        elected[:, depth] = tally[won]
-        stay = np.repeat(
-            np.bincount(won, minlength=len(runs)) > 0, np.diff(runs, append=len(reads))
-        )
-        reads, voters, votes = reads[stay], voters[stay], votes[stay]
-    return voters[_starts(reads)], elected, elected / total[:, None]
-
-
-def _margins(
-    scores: np.ndarray, winners: np.ndarray, by_rank: np.ndarray, hidden: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """(reads, ranks) the lead in score of each winner's taxon, and its references in view."""
+@kernel
+def _count(
+    blocks: np.ndarray, scores: np.ndarray, first: np.ndarray, last: np.ndarray
+) -> tuple[np.ndarray, ...]:
     count, width = scores.shape
-    flat, origins = np.append(scores, np.int32(0)), np.arange(count) * width
-    leads, sizes = np.empty((2, count, len(by_rank)), int)
-    for depth, taxa in enumerate(by_rank):
-        first, last = (np.searchsorted(taxa, taxa[winners], side) for side in ("left", "right"))
-        edges = np.column_stack([origins, origins + first, origins + last])
-        before, within, after = np.maximum.reduceat(flat, edges.ravel()).reshape(-1, 3).T
-        leads[:, depth] = within - np.maximum(before * (first > 0), after * (last < width))
-        out_of_view = np.minimum(last, hidden[:, 1]) - np.maximum(first, hidden[:, 0])
-        sizes[:, depth] = last - first - np.maximum(out_of_view, 0)
-    return leads, sizes
+    nearest, winners = np.empty(count, np.int64), np.empty(count, np.int64)
+    best, leads = np.empty(count, np.int64), np.empty((count, _RANKS), np.int64)
+    tally, share = np.empty((count, _RANKS)), np.empty((count, _RANKS))
+    genera = np.zeros((count, CANDIDATES), np.int32)
+    genus_scores = np.zeros((count, CANDIDATES), np.float32)
+    voters, votes = np.empty(width, np.int64), np.empty(width)
+    for read in range(count):
+        row, own = scores[read], blocks[read]
+        top = best[read] = _peak(row, 0, width)
+        # The first reference votes for a read that has no hit.
+        cast, floor = 0, int((1 - REACH) * top)
+        voters[0], votes[0], nearest[read] = 0, np.exp(-1 / TEMPERATURE), 0
+        for at in range(width - 1, -1, -1):
+            if row[at] > floor:
+                voter = own[at // BLOCK] * BLOCK + at % BLOCK
+                voters[cast], votes[cast] = voter, np.exp((row[at] / top - 1) / TEMPERATURE)
+                nearest[read] = voter if row[at] == top else nearest[read]
+                cast += 1
+        cast = max(cast, 1)
+        winner = winners[read] = _descend(
+            voters[:cast][::-1], votes[:cast][::-1], first, tally[read]
+        )
+        share[read] = tally[read] / votes[:cast].sum()
+        _leads(row, own, first[winner], last[winner], leads[read])
+        _best_genera(row, own, first, last, genera[read], genus_scores[read])
+    return nearest, best, winners, tally, share, leads, genera, genus_scores
 
 
-def _starts(values: np.ndarray) -> np.ndarray:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
+@kernel
+def _peak(scores: np.ndarray, start: int, end: int) -> np.int32:
+    peak = np.int32(0)
+    for at in range(np.uint64(start), np.uint64(end)):
+        peak = max(peak, scores[at])
+    return peak
+
+
+@kernel
+def _descend(voters: np.ndarray, votes: np.ndarray, first: np.ndarray, tally: np.ndarray) -> int:
+    """Follow the taxon with most votes down the ranks, and give its first voter."""
+    low, high = 0, len(voters)
+    for depth in range(_RANKS):
+        start, end, total, tally[depth] = low, high, 0.0, -1
+        for at in range(start, end):
+            total += votes[at]
+            if at + 1 == end or first[voters[at + 1], depth] != first[voters[at], depth]:
+                if total > tally[depth]:
+                    low, high, tally[depth] = start, at + 1, total
+                start, total = at + 1, 0.0
+    return voters[low]
+
+
+@kernel
+def _place(blocks: np.ndarray, reference: int) -> int:
+    """How many of the scored references come before this one."""
+    before = 0
+    for block in blocks:
+        before += min(max(reference - block * BLOCK, 0), BLOCK)
+    return before
+
+
+@kernel
+def _leads(
+    scores: np.ndarray, blocks: np.ndarray, first: np.ndarray, last: np.ndarray, leads: np.ndarray
+) -> None:
+    """For each rank, the best score within the winner's taxon less the best outside it."""
+    low, high = 0, len(scores)
+    outside = np.zeros(_RANKS, np.int64)  # of the references that part from the winner at a rank
+    for depth in range(_RANKS):
+        start, end = _place(blocks, first[depth]), _place(blocks, last[depth])
+        outside[depth] = max(_peak(scores, low, start), _peak(scores, end, high))
+        low, high = start, end
+    within = _peak(scores, low, high)
+    for depth in range(_RANKS - 1, -1, -1):
+        leads[depth] = within - outside[: depth + 1].max()
+        within = max(within, outside[depth])
+
+
+@kernel
+def _best_genera(
+    scores: np.ndarray,
+    blocks: np.ndarray,
+    first: np.ndarray,
+    last: np.ndarray,
+    genera: np.ndarray,
+    kept: np.ndarray,
+) -> None:
+    """Fill ``genera`` and their ``kept`` scores, from the best down."""
+    at = 0
+    while at < len(scores):
+        if scores[at] <= kept[-1]:
+            at += 1
+            continue
+        reference = blocks[at // BLOCK] * BLOCK + at % BLOCK
+        end = _place(blocks, last[reference, GENUS])
+        score, slot = _peak(scores, at, end), len(kept) - 1
+        while slot and score > kept[slot - 1]:
+            kept[slot], genera[slot] = kept[slot - 1], genera[slot - 1]
+            slot -= 1
+        kept[slot], genera[slot], at = score, first[reference, GENUS], end

@@ -8,11 +8,11 @@ import numpy as np
 
 from taxalm.errors import TaxalmError
 from taxalm.reads.classifier.index import Index
-from taxalm.reads.classifier.model import lineage_order
-from taxalm.reads.classifier.voting import vote
+from taxalm.reads.classifier.voting import Clades, vote
 from taxalm.reads.comparison.baselines import Learner, learn, naive_bayes
 from taxalm.reads.comparison.markers import FoldPredictor, Marker, Split
-from taxalm.reads.dna import batches, kmer_counts
+from taxalm.reads.dna import kmer_counts, spans_of
+from taxalm.reads.reference import Reference
 from taxalm.reads.taxa import taxon_codes
 
 
@@ -35,9 +35,10 @@ def _classified(marker: Marker, whole: bool, split: Split) -> np.ndarray:
     rows = split.sequences if whole else split.training
     sources = rows if whole else marker.sources[rows]
     lineages = [marker.reference.lineages[source] for source in sources]
-    order = lineage_order(lineages)
-    index = Index.build((marker.reference.dna if whole else marker.fragments).take(rows[order]))
-    codes = taxon_codes([lineages[row] for row in order])
-    parts = batches(marker.fragments.take(split.test), 500_000)
-    winners = np.concatenate([vote(index, codes, part).winners for part in parts])
-    return marker.codes[sources[order][winners]]
+    reference = Reference(
+        (marker.reference.dna if whole else marker.fragments).take(rows), lineages
+    )
+    order = reference.distinct_rows()
+    reference, reads = reference.take(order), marker.fragments.take(split.test)
+    index, clades = Index.build(reference.dna), Clades.of(taxon_codes(reference.lineages))
+    return marker.codes[sources[order][vote(index, clades, reads.ids, spans_of(reads)).winners]]
