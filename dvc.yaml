@@ -139,7 +139,7 @@ stages:
     outs: [metrics/loss.csv: {cache: false}, metrics/study.csv: {cache: false}, metrics/report.html: {cache: false}]
     metrics: [metrics/summary.json: {cache: false}]
     deps: [results, data/tasks, data/statistics.json, data/parsed/report.json, data/filtered/report.json, data/split/report.json,
-      stages/report.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/evaluation/pooling.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study/figures.py, taxalm/reports/study/metrics.py, taxalm/reports/study/page.py, taxalm/reports/study/results.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
+      stages/report.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/parquet.py, taxalm/profiles/table.py, taxalm/reports/figures.py, taxalm/reports/page.html, taxalm/reports/page.py, taxalm/reports/study/figures.py, taxalm/reports/study/metrics.py, taxalm/reports/study/page.py, taxalm/reports/study/results.py, data/versions/matplotlib, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
 
   # `taxalm fit` on eleven published cohorts. These stages are off until `cohorts=all`.
   cohorts_download:

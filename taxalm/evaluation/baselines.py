@@ -15,7 +15,7 @@ from taxalm.evaluation.forest import forest_grid
 from taxalm.evaluation.metrics import macro_f1
 from taxalm.evaluation.predictions import Predictions
 from taxalm.evaluation.scoring import label_codes
-from taxalm.evaluation.task import COMMUNITY, Kind, Task
+from taxalm.evaluation.task import COMMUNITY, Kind, Task, one_hot
 from taxalm.profiles.table import Profiles
 from taxalm.profiles.taxonomy import Rank
 from taxalm.tokens.encoding import Encoding
@@ -48,7 +48,8 @@ def run_baselines(
     taxa = table[task.rows[COMMUNITY].to_numpy()]
     seen = taxa[task.positions("train")].count_nonzero(axis=0) > 0
     known = seen & np.isin(tokens, encoding.tokens)
-    covariate = _one_hot_covariate(task)
+    codes = task.codes(task.covariate) if task.covariate else np.full(len(task.rows), -1)
+    covariate = sparse.csr_array(one_hot(codes, codes.max() + 1))
     every_taxon = sparse.hstack([taxa[:, seen], covariate], format="csr")
     known_taxa = sparse.hstack([taxa[:, known], covariate], format="csr")
 
@@ -85,16 +86,6 @@ def linear_grid(
         else:
             outputs = Ridge(strength, tol=1e-8).fit(features, labels).predict(queries)
         yield {"strength": strength}, outputs
-
-
-def _one_hot_covariate(task: Task) -> sparse.csr_array:
-    """(rows, levels). A value that is missing, or new to training, sets no column."""
-    if task.covariate is None:
-        return sparse.csr_array((len(task.rows), 0))
-    codes = task.codes(task.covariate)
-    rows = np.flatnonzero(codes >= 0)
-    shape = (len(codes), len(task.levels(task.covariate)))
-    return sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=shape)
 
 
 def _predict(task: Task, features: sparse.csr_array, grid: Grid) -> Predictions:

@@ -17,7 +17,8 @@ from taxalm.evaluation import metrics
 from taxalm.evaluation.bootstrap import Estimate, average, bootstrap
 from taxalm.evaluation.predictions import Predictions
 from taxalm.evaluation.ranking import mean_areas
-from taxalm.evaluation.task import GROUP, Task
+from taxalm.evaluation.splits import splits_of
+from taxalm.evaluation.task import GROUP, Task, one_hot
 
 FEW_GROUPS = 10  # below this, a bootstrap interval is too narrow to rely on
 METRICS = ("macro_f1", "balanced_accuracy", "roc_auc", "pr_auc", "r2", "r2_clamped")
@@ -69,6 +70,7 @@ def score_target(
     groups: ArrayLike | None = None,
     seed: int = 0,
     calls: np.ndarray | None = None,
+    folds: np.ndarray | None = None,
 ) -> TargetScore:
     """Score plain arrays.
 
@@ -79,6 +81,9 @@ def score_target(
         groups: (rows,) ids of the units to resample. By default each row is one.
         seed: scores with the same groups and seed can be subtracted for a paired interval.
         calls: (rows,) codes of the predicted classes. By default, the most probable.
+        folds: (rows,) which model scored each row. Two models' probabilities do not compare, so
+            the areas under the curves are taken within each fold and then averaged. They leave
+            out rows of fold -1, whose model never saw their class.
     """
     labels = pd.Series(truth)
     labelled = labels.notna().to_numpy()
@@ -88,12 +93,6 @@ def score_target(
     if labels.nunique() < 2:
         found = "one value" if classes is None else "one class"
         return _left_out(f"the held-out rows show {found if len(labels) else 'no label'}")
-    shape = (len(labelled),) if classes is None else (len(labelled), len(classes))
-    if outputs.shape != shape:
-        raise TaxalmError(
-            f"The predictions have shape {outputs.shape}, but the labels need {shape}. They were "
-            "made for other rows: predict again."
-        )
     outputs = outputs[labelled].astype(float)
     if not np.isfinite(outputs).all():
         raise TaxalmError(
@@ -125,7 +124,10 @@ def score_target(
             f"{np.sum(~seen)} of {len(seen)} held-out rows have a label that no training row has, "
             "and count as errors"
         )
-    roc_auc, pr_auc = mean_areas(codes[seen], outputs[seen])
+    folds = np.zeros(len(codes), dtype=int) if folds is None else folds[labelled]
+    within = [seen & (folds == fold) for fold in range(folds.max(initial=0) + 1)]
+    areas = [mean_areas(codes[rows], outputs[rows]) for rows in within]
+    roc_auc, pr_auc = map(mean_of, zip(*areas, strict=True))
     values = {
         "macro_f1": score.value,
         "balanced_accuracy": metrics.balanced_accuracy(codes, predicted),
@@ -140,21 +142,25 @@ def _left_out(reason: str) -> TargetScore:
     return TargetScore(None, notes=[f"{reason}, so it is left out of every mean"])
 
 
-def score_task(task: Task, predictions: Predictions) -> TaskScore:
-    """Score one method's predictions for the task's test rows."""
-    test = task.rows.iloc[task.positions("test")]
+def score_task(task: Task, *predictions: Predictions) -> TaskScore:
+    """Score one method on the test rows of all the task's splits, pooled."""
+    splits = splits_of(task)
+    tests = [split.rows.iloc[split.positions("test")] for split in splits]
+    test, folds = pd.concat(tests), np.repeat(np.arange(len(tests)), list(map(len, tests)))
     seed = zlib.crc32(task.name.encode())  # methods share resamples, and tasks do not
     targets = {}
     for name in task.targets:
-        levels = task.levels(name)
+        levels = sorted({level for split in splits for level in split.levels(name)})
         if not levels:
             targets[name] = _left_out("the training rows show no label")
             continue
         classes = levels if task.kind == "classification" else None
-        outputs = predictions.outputs.get(name, np.empty(0))
         try:
-            calls = predictions.calls.get(name)
-            targets[name] = score_target(test[name], outputs, classes, test[GROUP], seed, calls)
+            parts = [_align(*fold, name, classes) for fold in zip(splits, predictions, strict=True)]
+            outputs, calls, known = map(np.concatenate, zip(*parts, strict=True))
+            targets[name] = score_target(
+                test[name], outputs, classes, test[GROUP], seed, calls, np.where(known, folds, -1)
+            )
         except TaxalmError as error:
             raise TaxalmError(f"Task {task.name!r}, target {name!r}: {error}") from error
 
@@ -171,6 +177,27 @@ def score_task(task: Task, predictions: Predictions) -> TaskScore:
     seen_only = float(metrics.clamp(mean_of(target.seen_only for target in scored)))
     chance = mean_of(target.chance for target in scored)
     return TaskScore(score, chance, seen_only, values, targets, notes)
+
+
+def _align(
+    split: Task, predictions: Predictions, target: str, classes: list[str] | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One split's outputs and calls over all ``classes``, and which rows have a class it saw."""
+    known = split.codes(target)[split.positions("test")] >= 0
+    rows, levels = len(known), split.levels(target)
+    shape = (rows, len(levels)) if classes else (rows,)
+    outputs = predictions.outputs.get(target, np.empty(0)) if levels else np.zeros(shape)
+    if outputs.shape != shape:
+        raise TaxalmError(
+            f"The predictions have shape {outputs.shape}, but the labels need {shape}. They were "
+            "made for other rows: predict again."
+        )
+    if not classes:
+        return outputs, outputs, known
+    columns = pd.Index(classes).get_indexer(levels)
+    outputs = outputs @ one_hot(columns, len(classes))
+    calls = predictions.calls.get(target)
+    return outputs, outputs.argmax(axis=1) if calls is None else columns[calls], known
 
 
 def mean_score(scores: Iterable[TaskScore]) -> Estimate | None:

@@ -8,8 +8,7 @@ import pandas as pd
 from taxalm.datasets.atlas.compass import compass_tasks
 from taxalm.datasets.build import write_tasks
 from taxalm.errors import TaxalmError
-from taxalm.evaluation.pooling import score_splits
-from taxalm.evaluation.scoring import mean_score
+from taxalm.evaluation.scoring import mean_score, score_task
 from taxalm.evaluation.task import load_task, load_task_profiles
 from taxalm.files import atomic, cache_folder, read_json
 from taxalm.models.folder import LanguageModel
@@ -55,7 +54,7 @@ def run_benchmark(
         task = load_task(folder)
         sequences = encode(load_task_profiles(folder), model.encoding)
         folds = predict_splits(model.network, task, sequences, settings, budget, seed)
-        scores[task.name] = score_splits(task, folds)
+        scores[task.name] = score_task(task, *folds)
         notes += scores[task.name].notes
         if any(fold.details["smoke_test"] for fold in folds):
             notes.append(f"{task.name}: a smoke test, as the budget ended it within one epoch.")

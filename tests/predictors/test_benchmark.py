@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from taxalm.datasets.build import CrossValidation, Draft, finish
-from taxalm.evaluation.pooling import score_splits
+from taxalm.evaluation.scoring import score_task
 from taxalm.formats.frames import from_frame
 from taxalm.models.locate import open_model
 from taxalm.predictors.benchmark import predict_splits
@@ -20,7 +20,7 @@ def test_the_blend_learns_a_planted_label_and_never_reads_a_test_label(
     task, profiles, _ = finish("t", draft, 0, CrossValidation(3, 120))
     learner = Learner(open_model(tiny_model))
     folds = predict_splits(learner, task, profiles)
-    assert score_splits(task, folds).score.value > 0.8
+    assert score_task(task, *folds).score.value > 0.8
     notes = " ".join(note for fold in folds for note in fold.details["notes"])
     assert "status: the blend withholds 1 predictions" in notes
     assert "flat: the blend cannot be fitted" in notes

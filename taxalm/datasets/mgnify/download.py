@@ -24,12 +24,9 @@ from taxalm.datasets.mgnify.api import (
 from taxalm.files import atomic, read_json, write_bytes, write_json
 from taxalm.sources.web import Absent, Client, Damaged, Refused, cache_path, cached
 
+Version = Literal["1.0", "2.0", "3.0", "4.0", "4.1", "5.0"]
+
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Download:
-    version: Literal["1.0", "2.0", "3.0", "4.0", "4.1", "5.0"]
 
 
 @dataclass

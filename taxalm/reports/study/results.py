@@ -10,9 +10,8 @@ from typing import Any, Literal, NamedTuple
 
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.bootstrap import Estimate
-from taxalm.evaluation.pooling import score_splits
 from taxalm.evaluation.predictions import load_predictions
-from taxalm.evaluation.scoring import TaskScore, mean_of, mean_score
+from taxalm.evaluation.scoring import TaskScore, mean_of, mean_score, score_task
 from taxalm.evaluation.task import Task, load_task
 from taxalm.files import read_json
 
@@ -173,7 +172,7 @@ def _load_run(
         path = results / "baselines" / f"{task.name}-{seed}" / f"{method.name}.safetensors"
     predictions = load_predictions(path)
     try:
-        result = score_splits(task, predictions)
+        result = score_task(task, *predictions)
     except TaxalmError as error:
         raise TaxalmError(f"{path}: {error}") from error
     records = [fold.details for fold in predictions]

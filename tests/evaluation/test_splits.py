@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from taxalm.datasets.build import CrossValidation, Draft, finish
-from taxalm.evaluation.pooling import score_splits
 from taxalm.evaluation.predictions import Predictions, load_predictions, save_predictions
+from taxalm.evaluation.scoring import score_task
 from taxalm.evaluation.splits import fold_column, splits_of
 from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Task
 from tests.support import profiles_of
@@ -44,9 +44,7 @@ def test_f1_pools_the_folds_and_auroc_compares_only_within_one(tmp_path):
         Predictions({"y": np.array([[0, 0.2, 0.8], [0, 0.1, 0.9]])}, calls={"y": np.array([1, 2])}),
     ]
     save_predictions(tmp_path / "p", *folds)
-    score = score_splits(
-        Task("t", "classification", ("y",), rows), load_predictions(tmp_path / "p")
-    )
+    score = score_task(Task("t", "classification", ("y",), rows), *load_predictions(tmp_path / "p"))
     # Called b, b, b, b, c: F1 is 0 for a, 2/3 for b and 2/3 for c.
     assert score.score.value == pytest.approx(4 / 9)
     assert score.metrics["roc_auc"] == 1  # pooled, it would be 0.75
