@@ -54,11 +54,11 @@ class Trees:
     def is_sound(self, features: int) -> bool:
         """Whether every path ends in a leaf with a value, as damaged arrays may not."""
         leaf, numbers = self.children[:, 0] < 0, np.arange(len(self.feature))
-        sparse.csr_array(
-            (self.values, self.columns, self.offsets), (len(leaf), self.shape[1])
-        ).check_format()
         return bool(
             (np.diff(self.roots) > 0).all()
+            and len(self.offsets) == len(leaf) + 1
+            and self.offsets[-1] == len(self.values)
+            and self.columns.max(initial=0) < self.shape[1]
             and (self.children[~leaf] > numbers[~leaf, None]).all()
             and self.children.max() < len(leaf)
             and self.feature.max() < features + self.shape[0]

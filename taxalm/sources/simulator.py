@@ -86,9 +86,29 @@ def draw_reads(abundances: np.ndarray, rng: np.random.Generator, reads: int = RE
 def planted_cohort(samples: int, seed: int) -> tuple[pd.DataFrame, pd.Series, list[str]]:
     """Gut samples of cases and controls that differ in four genera and in nothing else.
 
-    Returns:
-        Read counts (samples, lineages), the labels ``case`` and ``control`` on the same index,
-        and the tokens of the four genera, such as ``g__Fusobacterium``.
+    They are simulated, and serve to try the package where the right answer is known.
+
+    Parameters
+    ----------
+    samples : int
+        How many to draw. Half of them are cases.
+    seed : int
+        The seed of the random numbers.
+
+    Returns
+    -------
+    counts : DataFrame
+        Read counts, with a row a sample and a column a lineage.
+    labels : Series
+        ``case`` or ``control``, on the same index.
+    planted : list of str
+        The four genera.
+
+    Examples
+    --------
+    >>> counts, labels, planted = planted_cohort(samples=10, seed=0)
+    >>> len(counts), planted[0]
+    (10, 'g__Fusobacterium')
     """
     rng = np.random.default_rng(seed)
     taxa = ecosystem().taxa

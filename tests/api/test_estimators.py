@@ -1,8 +1,11 @@
+from inspect import signature
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -60,3 +63,77 @@ def test_misaligned_labels_and_nameless_columns_are_refused(cohort, tiny_model):
         classifier.fit(counts, labels[::-1])
     with pytest.raises(taxalm.TaxalmError, match="named by lineage"):
         classifier.fit(counts.to_numpy(), labels)
+
+
+def test_a_column_that_is_no_taxon_is_refused_unless_it_is_a_covariate(cohort, tiny_model):
+    counts, labels, _ = cohort
+    ages = np.random.default_rng(0).integers(20, 80, 120)
+    table = counts.assign(age=ages.astype(str), bmi=np.linspace(18, 35, 120))
+    with pytest.raises(taxalm.TaxalmError, match="'bmi'"):
+        taxalm.TaxaClassifier(tiny_model, covariate="age").fit(table, labels)
+    regressor = taxalm.TaxaRegressor(tiny_model, covariate=["age", "bmi"])
+    assert (
+        cross_val_score(
+            regressor,
+            table,
+            ages + table["bmi"].to_numpy(),
+            cv=KFold(2, shuffle=True, random_state=0),
+        ).min()
+        > 0.9
+    )
+
+
+def test_a_refit_starts_from_weights_that_saw_no_label(cohort, tiny_model, tmp_path):
+    counts, labels, _ = cohort
+    taxalm.TaxaClassifier(tiny_model, "finetune").fit(counts, labels).save(tmp_path / "tuned")
+    fresh = taxalm.TaxaClassifier(tiny_model, "probe").fit(counts[:60], labels[:60])
+    for refit in (
+        clone(taxalm.load(tmp_path / "tuned")).set_params(method="probe"),
+        taxalm.TaxaClassifier(tmp_path / "tuned/backbone", "probe"),
+    ):
+        found = refit.fit(counts[:60], labels[:60]).predict_proba(counts[60:])
+        np.testing.assert_allclose(found, fresh.predict_proba(counts[60:]))
+    before = taxalm.TaxaEmbedder(tiny_model).fit_transform(counts)
+    embedder = taxalm.TaxaEmbedder(tmp_path / "tuned")
+    np.testing.assert_array_equal(embedder.fit_transform(counts, labels), before)
+    assert not np.allclose(embedder.fit_transform(counts), before)
+
+
+def test_drivers_name_a_planted_species_and_not_a_genus_that_every_sample_has(cohort, tiny_model):
+    counts, labels, planted = cohort
+    rng = np.random.default_rng(0)
+    # This genus is a little commoner in controls, but never rare: taking it out would mislead.
+    everywhere = rng.lognormal(8 + 0.1 * (labels == "control"), 0.15)
+    telling = counts.filter(like=planted[0]).iloc[:, 0]
+    species = {
+        f"{telling.name}; s__{planted[0][3:]}_{end}": values
+        for end, values in [("ill", telling), ("any", rng.poisson(20, 120))]
+    }
+    table = counts.drop(columns=telling.name).copy().assign(g__Vibrio=everywhere, **species)
+    classifier = taxalm.TaxaClassifier(tiny_model)
+    drivers = classifier.drivers(table, labels).set_index("taxon")
+    assert {f"s__{planted[0][3:]}_ill", *planted[1:]} < set(drivers.index[:5])
+    assert drivers.loc[f"s__{planted[0][3:]}_ill", "favours"] == "case"
+    effects = classifier.fit(table, labels).explain(table, 0).groupby("taxon")["effect"]
+    assert effects.apply(lambda x: x.abs().sum()).rank(ascending=False)["g__Vibrio"] > 4
+
+
+def test_a_range_follows_its_prediction_and_stays_above_zero(tiny_model):
+    counts, _, planted = taxalm.planted_cohort(900, seed=3)
+    typical = 0.3 + 3 * counts.filter(like=planted[0]).any(axis=1)
+    ages = typical * np.random.default_rng(0).lognormal(0, 0.4, 900)
+    regressor = taxalm.TaxaRegressor(tiny_model).fit(counts[:400], ages[:400])
+    table = regressor.predict_table(counts[400:], confidence=0.9)
+    old, covered = typical[400:] > 1, ages[400:].between(table["lower"], table["upper"])
+    widths = (table["upper"] - table["lower"]).groupby(old).median()
+    assert table["lower"].min() >= 0
+    assert widths[True] > 3 * widths[False]
+    assert covered.groupby(old).mean().between(0.83, 0.97).all()
+
+
+def test_public_names_are_listed_and_documented():
+    assert set(taxalm.__all__) <= set(dir(taxalm))
+    for name in set(taxalm.__all__) - {"TaxalmError"}:
+        public = getattr(taxalm, name)
+        assert ">>>" in public.__doc__, name
+        assert all(parameter in public.__doc__ for parameter in signature(public).parameters), name

@@ -1,8 +1,9 @@
-"""`version_1` is a fitted model, with names matched, as release 0.1.0 wrote it.
+"""`version_1` and `version_2` are fitted models as releases 0.1.0 and 0.2.0 wrote them.
 
-It was fitted on 30 rows of random counts. The expected values are that release's.
+Each was fitted on 30 rows of random counts. The expected values are that release's.
 """
 
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -30,3 +31,59 @@ def test_a_model_of_format_1_predicts_as_it_did_and_can_be_saved_again(tmp_path)
         assert table["prediction"].tolist() == ["high", "low"]
         assert table["p_high"].tolist() == pytest.approx([0.99678055, 0.02994705], abs=1e-6)
         assert table["coverage"].tolist() == [0.7647, 0.9659]
+
+
+VERSION_2 = Path(__file__).with_name("version_2")
+SPECIES = pd.DataFrame(
+    [[50, 5, 10, 10, 5, 1, 20, 3], [5, 30, 10, 40, 1, 9, 2, 70]],
+    index=["a", "b"],
+    columns=[
+        f"f__{family}; g__{genus}; s__{genus}_{epithet}"
+        for family, genus in [
+            ("Lachnospiraceae", "Blautia"),
+            ("Lachnospiraceae", "Dorea"),
+            ("Bacteroidaceae", "Bacteroides"),
+            ("Prevotellaceae", "Prevotella"),
+        ]
+        for epithet in ("one", "two")
+    ],
+)
+
+
+def test_a_model_of_format_2_predicts_as_it_did_and_can_be_saved_again(tmp_path):
+    taxalm.load(VERSION_2).save(tmp_path / "again")
+    for folder in (VERSION_2, tmp_path / "again"):
+        table = taxalm.load(folder).predict_table(SPECIES.assign(batch=["x", "y"]), 0.8)
+        assert table["prediction"].tolist() == pytest.approx([13.360414, 15.245997], abs=1e-5)
+        assert table["lower"].tolist() == pytest.approx([10.944480, 12.830063], abs=1e-5)
+        assert table["flag"].tolist() == ["", ""]
+
+
+def test_a_released_model_of_species_withholds_its_prediction_from_genera():
+    genera = SPECIES.T.groupby(lambda lineage: lineage.split("; ")[1][3:]).sum().T
+    table = taxalm.load(VERSION_2).predict_table(genera.assign(batch="x"))
+    assert table["flag"].tolist() == ["too coarse"] * 2
+    assert table["prediction"].isna().all()
+
+
+@pytest.mark.parametrize("zeroed", [0.01, 0.1, 0.3, 0.6])
+def test_a_released_model_with_a_zeroed_tail_is_refused(tmp_path, zeroed):
+    path = shutil.copytree(VERSION_2, tmp_path / "model") / "predictor.safetensors"
+    content = path.read_bytes()
+    path.write_bytes(content[: -int(zeroed * len(content))].ljust(len(content), b"\0"))
+    with pytest.raises(taxalm.TaxalmError, match="damaged"):
+        taxalm.load(tmp_path / "model")
+
+
+def test_released_files_of_two_fits_are_refused(tmp_path):
+    folder = shutil.copytree(VERSION_2, tmp_path / "model")
+    shutil.copy(VERSION_2.with_name("version_1") / "predictor.safetensors", folder)
+    with pytest.raises(taxalm.TaxalmError, match="damaged"):
+        taxalm.load(folder)
+
+
+def test_a_released_fine_tuned_model_is_never_the_start_of_another_fit(tmp_path, cohort):
+    path = shutil.copytree(VERSION_2, tmp_path / "model") / "predictor.json"
+    path.write_text(path.read_text().replace('"blend"', '"finetune"'))
+    with pytest.raises(taxalm.TaxalmError, match="was fine-tuned on labels"):
+        taxalm.TaxaClassifier(tmp_path / "model").fit(*cohort[:2])
