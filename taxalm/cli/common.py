@@ -69,6 +69,7 @@ def read_samples(
     """``not_taxa`` names columns that a command has a role for, which are then metadata."""
     from taxalm.formats.metadata import attach, read_metadata
     from taxalm.formats.read import read_tables
+    from taxalm.profiles.table import SAMPLE, UNCLASSIFIED
 
     reading = read_tables(tables, taxonomy, not_taxa)
     profiles = reading.profiles
@@ -78,7 +79,10 @@ def read_samples(
         *reading.notes,
     )
     # A table that is its own sample sheet has given its metadata already, apart from its taxa.
-    if metadata is None or (len(tables) == 1 and metadata.resolve() == tables[0].resolve()):
+    described = not set(profiles.metadata) <= {SAMPLE, UNCLASSIFIED}
+    if metadata is None or (
+        described and [metadata.resolve()] == [path.resolve() for path in tables]
+    ):
         return profiles
     return attach(profiles, read_metadata(metadata, profiles.ids), metadata)
 

@@ -13,6 +13,7 @@ from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from taxalm.evaluation.task import Kind
+from taxalm.evaluation.trees import ROWS_FOR_THREADS
 
 TREES = 500
 BLOCK = 25  # trees in memory at once
@@ -47,6 +48,8 @@ def forest_grid(
         training = training.toarray(order="F")
     # One generator seeds every block, so the trees are those of a single forest with this seed.
     forest = paper_forest(kind, seed).set_params(random_state=np.random.RandomState(seed))
+    if len(labels) <= ROWS_FOR_THREADS:
+        forest.set_params(n_jobs=1)
     sums: dict[int | None, Any] = dict.fromkeys(depths, 0.0)
     grown = 0
     for size in sorted(set(trees)):

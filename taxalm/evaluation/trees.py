@@ -11,7 +11,8 @@ from scipy import sparse
 
 from taxalm.evaluation.task import one_hot
 
-_ROWS_FOR_THREADS = 300
+# A tree grows outside Python's lock, but a smaller one too briefly for threads to gain.
+ROWS_FOR_THREADS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +102,7 @@ def fit_trees(
             )
 
     seeds = np.random.RandomState(seed).randint(np.iinfo(np.int32).max, size=trees)
-    # A tree grows outside Python's lock, but a small one too briefly for threads to gain.
-    with ThreadPoolExecutor(cpu_count() if len(design) > _ROWS_FOR_THREADS else 1) as pool:
+    with ThreadPoolExecutor(cpu_count() if len(design) > ROWS_FOR_THREADS else 1) as pool:
         parts = list(pool.map(grow, seeds.tolist()))
     return pack_trees(parts, outputs, shape)
 

@@ -63,12 +63,15 @@ def beats(scores: Scores, other: Scores) -> bool:
     return all(gain.interval[0] > 0 for gain in gains if gain)
 
 
-def contribution(added: Estimate, groups: int) -> str:
+def contribution(whole: Scores, without: Scores, groups: int) -> str:
     """What the blend owes to its language model."""
-    low, high = np.round(added.interval, 3)
+    added = whole[headline(whole)] - without[headline(whole)]
+    low, high = added.interval
     if np.isnan(low) or groups < FEW_GROUPS:
         return f"The language model changes the score by {added.value:+.3f} in these few groups."
-    effect = "helps" if low > 0 else "does harm" if high < 0 else "makes no clear difference"
+    effect = "makes no clear difference"
+    if beats(whole, without) or beats(without, whole):
+        effect = "helps" if added.value > 0 else "does harm"
     return (
         f"The language model {effect} here: it changes the score by {added.value:+.3f} "
         f"({low:+.3f} to {high:+.3f})."

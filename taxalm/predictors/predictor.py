@@ -137,7 +137,9 @@ class Predictor:
             UNLIKE: self.training.familiarity.is_unlike(placed),
         }
         flags = np.select(list(faults.values()), list(faults), "").astype(object)
-        embeddings = self.embed(profiles) if embeddings is None else embeddings
+        if embeddings is None:
+            # Models of earlier releases embed a table under its own names.
+            embeddings = self.embed(placed if self.training.lineages else profiles)
         samples = Samples(placed, embeddings, covariates, coverage, by_genus, flags)
         flags[self._needs_unreported(samples)] = UNREPORTED
         return samples
@@ -245,11 +247,14 @@ class Predictor:
                 features, lost = unreported.find_unreported(
                     samples.profiles, head, predictor.features, self.training
                 )
-                if head.class_means is None or not predictor.features:
-                    needs[rows] |= lost > unreported.TOO_MUCH
-                elif lost > unreported.NEGLIGIBLE:
+                if not predictor.features:
+                    needs[rows] |= lost > unreported.TOO_MUCH_FOR_EMBEDDINGS
+                elif head.class_means is None:
+                    needs[rows] |= lost > unreported.TOO_MUCH_FOR_TREES
+                elif features.any():
                     for block, inputs in predictor._inputs(samples, rows):
-                        doubtful = features | unreported.find_shifted(head, inputs.abundances)
+                        shifted = unreported.find_shifted(head, inputs.abundances)
+                        doubtful = features | shifted if lost > unreported.NEGLIGIBLE else features
                         needs[block] |= unreported.would_change(head, inputs, doubtful)
         return needs
 

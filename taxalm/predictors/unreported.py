@@ -17,12 +17,14 @@ from taxalm.profiles.taxonomy import ranked_names
 
 # Shares of a model's reliance that rest on unreported taxa.
 NEGLIGIBLE = 0.05
-TOO_MUCH = 1 / 3  # where the model cannot tell which predictions they would change
+# Where a model has no class means to tell which predictions they would change.
+TOO_MUCH_FOR_TREES, TOO_MUCH_FOR_EMBEDDINGS = 0.1, 1 / 3
 
 _UNLIKELY = 0.01  # the chance that no sample of a table holds a taxon that it could report
 _ASSUMED_PREVALENCE = 0.2  # where the model has no record of it
 _FOREIGN = 0.2  # of a table's abundance under names that are new to the model
 _SHIFT, _FEWEST_SAMPLES = 0.1, 5  # in log10 abundance, and to judge it by
+_MOVED = 0.05  # in probability; a call that less would change was a toss-up anyway
 _WITHOUT_SPECIES = 0.2
 _FEWEST_LINEAGES = 5  # a simpler sample may lack a rank by chance
 
@@ -33,7 +35,9 @@ def find_unreported(
     """(features,) which are unreported, and the share of the head's reliance that they bear."""
     prevalence: np.ndarray | float = _ASSUMED_PREVALENCE
     if features:
-        reliance = head.reliance(len(features))
+        # Extra trees split on weak features too, so squaring brings out those that matter.
+        reliance = head.reliance(len(features)) ** 2
+        reliance /= max(reliance.sum(), 1e-12)
         prevalence = prevalence if head.prevalence is None else head.prevalence
     else:
         # A language model reads genera, and leans on them about as much as they are abundant.
@@ -73,16 +77,20 @@ def find_shifted(head: Head, abundances: np.ndarray) -> np.ndarray:
 
 
 def would_change(head: Head, inputs: Inputs, unreported: np.ndarray) -> np.ndarray:
-    """(samples,) whether a prediction changes if those features are as in any one class.
+    """(samples,) whether a prediction changes if those features point plainly to any one class.
 
     A value has changed if it moves by more than the model's median error.
     """
     outputs, changed = head.predict(inputs), np.zeros(len(inputs.levels), dtype=bool)
-    for means in () if head.class_means is None else head.class_means:
-        filled = np.where(unreported, means, inputs.abundances)
+    if head.class_means is None:
+        return changed
+    # Half of a class's samples are plainer than its mean, so its contrast is doubled.
+    for plain in (2 * head.class_means - head.class_means.mean(axis=0)).clip(0):
+        filled = np.where(unreported, plain, inputs.abundances)
         other = head.predict(replace(inputs, abundances=filled))
         if head.classes is None:
             changed |= np.abs(other - outputs)[:, 0] > head.blend.tolerance(0.5)
         else:
-            changed |= head.blend.call(other) != head.blend.call(outputs)
+            moved = np.abs(other - outputs).max(axis=1) > _MOVED
+            changed |= moved & (head.blend.call(other) != head.blend.call(outputs))
     return changed

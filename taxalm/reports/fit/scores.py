@@ -9,7 +9,7 @@ import numpy as np
 from taxalm.evaluation.bootstrap import Estimate
 from taxalm.evaluation.held_out import Scores, score_held_out
 from taxalm.evaluation.metrics import clamp
-from taxalm.evaluation.verdict import ABLATED, MODEL, contribution, headline, verdict
+from taxalm.evaluation.verdict import ABLATED, MODEL, contribution, verdict
 from taxalm.predictors.assessment import TargetResult
 
 
@@ -39,10 +39,10 @@ def score(target: TargetResult, fold_names: Sequence[str]) -> Scored:
         return Scored(f"This target cannot be scored: the predicted rows show {shown}.")
     methods = {key: score_held_out(each, positive) for key, each in target.held_out.items()}
     chance, groups = 1 / values if target.classes else 0.0, len(np.unique(model.groups))
-    metric, said = headline(methods[MODEL]), verdict(methods, chance, groups)
+    said = verdict(methods, chance, groups)
     added = None
     if ABLATED in methods:
-        added = contribution(methods[MODEL][metric] - methods[ABLATED][metric], groups)
+        added = contribution(methods[MODEL], methods[ABLATED], groups)
     folds = {}
     for rows in model.by_fold() if len(fold_names) > 1 else ():
         found = {
