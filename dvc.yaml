@@ -126,7 +126,7 @@ stages:
     params: [baselines]
     outs: ["results/baselines/${key}"]
     deps: ["data/tasks/${item.task}", data/vocab,
-      stages/baselines.py, taxalm/evaluation/baselines.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/forest.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
+      stages/baselines.py, taxalm/evaluation/baselines.py, taxalm/evaluation/bootstrap.py, taxalm/evaluation/forest.py, taxalm/evaluation/metrics.py, taxalm/evaluation/predictions.py, taxalm/evaluation/ranking.py, taxalm/evaluation/scoring.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/evaluation/trees.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy]  # generated
   blend:
     matrix: {task: "${tasks}", seed: "${study.seeds}"}
     cmd: python -m stages.blend ${item.task} ${item.seed}
