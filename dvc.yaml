@@ -168,6 +168,33 @@ stages:
       deps: [data/cohorts,
         stages/cohorts_report.py, taxalm/files.py, data/versions/pandas]  # generated
 
+  # What is learned from many studies. These stages are off until `reference=default`, with
+  # `data=open`: see docs/transfer.md.
+  reference_scores:
+    foreach: ${reference.methods}
+    do:
+      cmd: python -m stages.reference_scores ${item}
+      params: [reference.left_out, reference.folds, reference.recipe]
+      outs: ["data/reference/scores/${item}.tsv"]
+      deps: [data/parsed,
+        stages/reference_scores.py, taxalm/datasets/open/sites.py, taxalm/evaluation/forest.py, taxalm/evaluation/task.py, taxalm/evaluation/trees.py, taxalm/files.py, taxalm/formats/counts.py, taxalm/formats/writing.py, taxalm/profiles/host.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/profiles/weights.py, taxalm/reference/augmentation.py, taxalm/reference/cohorts.py, taxalm/reference/habitats.py, taxalm/reference/methods.py, taxalm/reference/neighbours.py, taxalm/reference/network.py, taxalm/reference/signature.py, taxalm/reference/studies.py, taxalm/reference/taxa.py, taxalm/reference/training.py, taxalm/reference/transfer.py, taxalm/tokens/encoding.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, data/versions/numpy, data/versions/openpyxl, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy, data/versions/torch]  # generated
+  reference_report:
+    foreach: ${reference.reports}
+    do:
+      cmd: python -m stages.reference_report ${item}
+      params: [reference.methods, seed]
+      metrics: ["metrics/${item}.json": {cache: false}]
+      deps: [data/reference/scores,
+        stages/reference_report.py, taxalm/datasets/open/sites.py, taxalm/evaluation/bootstrap.py, taxalm/files.py, taxalm/formats/counts.py, taxalm/profiles/host.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/profiles/weights.py, taxalm/reference/cohorts.py, taxalm/reference/studies.py, taxalm/reference/summary.py, taxalm/reference/taxa.py, taxalm/tokens/encoding.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
+  reference_fit:
+    foreach: ${reference.models}
+    do:
+      cmd: python -m stages.reference_fit ${item}
+      params: [reference.left_out, reference.recipe]
+      outs: ["models/${item}"]
+      deps: [data/parsed, metrics/transfer.json,
+        stages/reference_fit.py, taxalm/arrays.py, taxalm/datasets/open/catalogue.py, taxalm/datasets/open/catalogue.yaml, taxalm/datasets/open/sites.py, taxalm/evaluation/task.py, taxalm/evaluation/trees.py, taxalm/files.py, taxalm/formats/counts.py, taxalm/profiles/host.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/profiles/weights.py, taxalm/reference/augmentation.py, taxalm/reference/building.py, taxalm/reference/cohorts.py, taxalm/reference/habitats.py, taxalm/reference/neighbours.py, taxalm/reference/network.py, taxalm/reference/packaged.py, taxalm/reference/signature.py, taxalm/reference/studies.py, taxalm/reference/taxa.py, taxalm/reference/training.py, taxalm/reference/weights, taxalm/sources/web.py, taxalm/tokens/encoding.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy, data/versions/torch]  # generated
+
   # The read model. These stages are off until `reads=` names a profile: see docs/reads.md.
   reads_download:
     foreach: ${reads.download}

@@ -118,3 +118,7 @@ reads:
   finetuned: []
   baselines: []
   reports: []
+reference:
+  methods: []
+  reports: []
+  models: []

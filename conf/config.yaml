@@ -7,6 +7,7 @@ defaults:
   - study: quick
   - cohorts: none
   - reads: none
+  - reference: none
 
 hydra:
   searchpath: [file://taxalm/conf]  # the sizes and recipes, which the commands read too

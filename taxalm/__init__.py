@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from taxalm.api.annotate import annotate
     from taxalm.api.estimators import TaxaClassifier, TaxaEmbedder, TaxaRegressor, load
     from taxalm.errors import TaxalmError
     from taxalm.formats.frames import read, read_metadata
@@ -23,6 +24,7 @@ __all__ = [
     "TaxaEmbedder",
     "TaxaRegressor",
     "TaxalmError",
+    "annotate",
     "load",
     "planted_cohort",
     "read",
@@ -30,6 +32,7 @@ __all__ = [
 ]
 _HOMES = {
     "TaxalmError": "errors",
+    "annotate": "api.annotate",
     "planted_cohort": "sources.simulator",
     "read": "formats.frames",
     "read_metadata": "formats.frames",

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from taxalm import __version__
-from taxalm.cli import fit, language, predict, reads, tables
+from taxalm.cli import annotate, fit, language, predict, reads, tables
 from taxalm.cli.common import printable
 from taxalm.errors import TaxalmError
 
@@ -25,6 +25,7 @@ app = typer.Typer(
 for command in (
     tables.convert,
     tables.inspect,
+    annotate.annotate,
     language.pretrain,
     language.embed,
     fit.fit,

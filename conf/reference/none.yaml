@@ -1,0 +1,4 @@
+# The reference's stages are off: each runs once for every entry here.
+methods: []
+reports: []
+models: []

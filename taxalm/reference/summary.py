@@ -1,0 +1,71 @@
+"""The scores of the benchmark across studies, as means and paired differences with intervals.
+
+The unit is a set of people. Intervals come from the Bayesian bootstrap, whose weights leave no
+label without a study.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from taxalm.evaluation.bootstrap import RESAMPLES, Estimate, average
+from taxalm.reference.studies import MIN_STUDIES
+
+_METRICS = {
+    "habitat": "share of samples whose likeliest habitat is right",
+    "habitat_wrong": "share of samples that annotate gives a wrong habitat",
+    "habitat_withheld": "share of samples that annotate calls unknown",
+    "other_habitat": "share of samples from none of the habitats that annotate calls unknown",
+    "condition": "AUROC",
+    "age": "R², and mean absolute error in years, for children under six",
+    "admixture": "share of stools with 10% of mouth that are found, at 5% false alarms",
+}
+_AVERAGED = ("habitat", "habitat_wrong", "habitat_withheld", "condition")
+_COMPARISONS = [
+    ("signature", "one_study_forest"),
+    ("network", "one_study_forest"),
+    ("network", "pooled_linear"),
+    ("network", "pooled_forest"),
+    ("network", "signature"),
+    ("network", "network_from_scratch"),
+    ("network_from_scratch", "network_from_scratch_unaugmented"),
+]
+
+
+def summarise(scores: pd.DataFrame, seed: int) -> dict[str, Any]:
+    """From a row for each method, task, label and set of people."""
+    summary: dict[str, Any] = {}
+    rng = np.random.default_rng(seed)
+    for task, rows in scores.groupby("task"):
+        # One draw of weights serves every label and method, so that differences are paired.
+        people = sorted(set(rows["people"]))
+        draws = pd.DataFrame(rng.dirichlet(np.ones(len(people)), RESAMPLES), columns=people)
+        labels, estimates = {}, []
+        for label, part in rows.groupby("label"):
+            table = part.pivot(index="people", columns="method", values="score")
+            if len(table) < MIN_STUDIES:
+                continue
+            weights = draws[table.index].to_numpy()
+            means = {
+                method: Estimate(column.mean(), weights @ column.to_numpy() / weights.sum(axis=1))
+                for method, column in table.items()
+            }
+            estimates.append(means)
+            labels[label] = {"studies": len(table), **_compare(means)}
+            for method, column in table.round(3).items():
+                labels[label][method] |= {"min": column.min(), "max": column.max()}
+        summary[task] = {"metric": _METRICS[task], "labels": labels}
+        if task in _AVERAGED and estimates:
+            overall = {name: average([each[name] for each in estimates]) for name in estimates[0]}
+            summary[task]["mean"] = _compare(overall)
+    return summary
+
+
+def _compare(means: dict[str, Estimate]) -> dict[str, Any]:
+    pairs = {f"{a} - {b}": means[a] - means[b] for a, b in _COMPARISONS if {a, b} <= means.keys()}
+    figures = {name: (each.value, *each.interval) for name, each in (means | pairs).items()}
+    return {
+        name: dict(zip(("mean", "low", "high"), np.round(values, 3).tolist(), strict=True))
+        for name, values in figures.items()
+    }
