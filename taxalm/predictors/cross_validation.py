@@ -50,7 +50,11 @@ def classes_of(task: Task) -> Classes:
 
 
 def cross_validate(
-    learner: Learner, communities: Communities, task: Task, repeats: Sequence[np.ndarray]
+    learner: Learner,
+    communities: Communities,
+    task: Task,
+    repeats: Sequence[np.ndarray],
+    with_drivers: bool = True,
 ) -> Validated:
     """``repeats`` gives each row's fold, once for each repeat. All rows must be trainable."""
     classes = classes_of(task)
@@ -82,7 +86,7 @@ def cross_validate(
             forest = forest_of(communities, train, test, target, classes[target], learner.seed)
             calls = forest.argmax(axis=1) if classes[target] else forest[:, 0]
             parts[target][FOREST].append(replace(found[MODEL][target], outputs=forest, calls=calls))
-        if repeat == 0:
+        if with_drivers and repeat == 0:
             drivers.append(fold_drivers(predictor, communities.of(train)[0], train, samples))
 
     table = pd.concat(tables)
