@@ -24,7 +24,8 @@ MEASURE = re.compile(
 _ANNOTATION = re.compile(
     rf"{TAXID.pattern}|{FEATURE.pattern}|additionalspecies|estimatednumberofreadsfromtheclade"
     r"|coverage|confidence|consensus|(genome)?(size|length)|(id|rank)lineage|rank|clade|strain"
-    r"|subspecies|species(sub)?group|(percent)?identity|bitscore|evalue"
+    r"|sequence|sub(species|genus|family|order|class|phylum)|species(subgroup|group|exact)"
+    r"|(percent)?identity|bitscore|evalue"
 )
 _STATISTIC = re.compile(
     r"(?<![a-z])(mean|average|avg|median|stdev|std|variance|prevalence|[pq].?val(ue)?s?|p.?adj(ust)?"

@@ -82,7 +82,7 @@ def keep_genus_shares(table: Table, parents: np.ndarray) -> Table:
 
 def nearest_ancestors(paths: Sequence[Path]) -> np.ndarray:
     """(paths,) the position of the longest other path that each starts with, or -1."""
-    position = {path: at for at, path in enumerate(paths)}
+    position = {path: at for at, path in reversed(list(enumerate(paths)))}
 
     def nearest(path: Path) -> int:
         above = (path[:depth] for depth in range(min(len(path) - 1, _MAX_DEPTH), 0, -1))
@@ -131,7 +131,10 @@ def _one_rank(table: Table, names: list[str]) -> Table:
     totals = np.array([table.counts @ (depths == depth) for depth in present])  # (ranks, samples)
     falling = (totals[1:] <= 1.01 * totals[:-1]).all()
     retained = (totals[1:].sum(axis=1) / totals[:-1].sum(axis=1).clip(1e-300)).min()
-    if not falling or len(names) < 5 or retained < (0.98 if len(present) == 2 else 0.5):
+    # A few rows of different ranks can fall in this way by chance.
+    exact = retained >= 0.98 and len(present) + len(names) >= 7
+    convincing = exact or (retained >= 0.5 and len(present) > 2 and len(names) >= 12)
+    if not (falling and convincing):
         return table
     rank = max(depth for depth in present if depth <= GENUS)
     table.notes.append(f"Each rank repeats the same reads, so only the {RANKS[rank]} rows count.")

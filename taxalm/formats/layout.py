@@ -76,10 +76,13 @@ def _taxa_are_columns(sheet: Sheet, known: Container[str]) -> bool:
     if not listed[0] and 2 * len(list(filter(FEATURE_ID.fullmatch, across))) > len(across):
         return True
     taxonomic = lineage_columns(sheet)
-    # Beside taxa as columns, one column such as 'Class' or 'Species' describes the samples.
-    if len(taxonomic) > 1 or (taxonomic and mostly_lineages(sheet.column(taxonomic[0]))):
-        return False
+    # Beside taxa as columns, a column such as 'Class' or 'Species' describes the samples.
+    ranks = [at for at in taxonomic if any(map(is_known, sheet.column(at)))]
     scores = [taxon_score(axis) for axis in (across, down)]
+    if corner not in SAMPLE_KEYS and (
+        len(ranks) > 1 or any(mostly_lineages(sheet.column(at)) for at in ranks)
+    ):
+        return False
     if listed[0] or scores[0] == scores[1] > 0:
         if corner in SAMPLE_KEYS or FEATURE.match(corner) or prefix_of(corner):
             return corner in SAMPLE_KEYS
@@ -87,4 +90,4 @@ def _taxa_are_columns(sheet: Sheet, known: Container[str]) -> bool:
             f"{sheet.path}: the rows ({examples(down)}) and the columns ({examples(across)}) could "
             "each be the taxa. Write 'Sample' or 'Feature' in the first cell, for what is below it."
         )
-    return scores[0] > max([scores[1], *(taxon_score(sheet.column(at)) / 2 for at in taxonomic)])
+    return scores[0] > max([scores[1], *(taxon_score(sheet.column(at)) / 4 for at in ranks)])

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from taxalm.formats.numbers import holds_numbers
 from taxalm.formats.sheet import Sheet, key_of
-from taxalm.formats.taxa import as_lineages, at_rank, mostly_lineages, taxon_score
+from taxalm.formats.taxa import as_lineages, at_rank, is_known, mostly_lineages, taxon_score
 from taxalm.profiles.names import find
 from taxalm.profiles.placing import is_binomial
 from taxalm.profiles.taxonomy import RANKS, is_kingdom, name_of, prefix_in
@@ -47,10 +47,11 @@ def join_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
     """One lineage a row, from the columns that ``taxonomic_columns`` chose."""
     keys, values = list(map(key_of, columns)), list(columns.values())
     if keys[1:] == ["ranklineage"]:
-        pairs = zip(*values, strict=True)
-        return [join_ranked(ranks.split(";"), names.split(";")) for names, ranks in pairs]
+        names, ranks = ([text.split(";") for text in column] for column in values)
+        return list(map(join_ranked, ranks, names))
     if len(keys) == 2 and _RANK_KEY.fullmatch(keys[1]):
-        return [at_rank(prefix_of(rank), name) for name, rank in zip(*values, strict=True)]
+        pairs = zip(values[0], map(prefix_of, values[1]), strict=True)
+        return [at_rank(rank, name) if rank or is_known(name) else "" for name, rank in pairs]
     if len(keys) == 1:
         prefix = _PREFIX_OF_RANK.get(keys[0])
         return as_lineages(values[0], prefix)
@@ -77,7 +78,12 @@ def taxonomic_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
     if len(ranks) > 1:
         return list(ranks)
     single = [name for name in [*named, *columns] if mostly_lineages(columns[name])]
-    single += [*titled, *(name for name in named if taxon_score(columns[name])), *ranks]
+    # Families, classes and orders are not only those of taxonomy.
+    titled = [
+        name for name in titled if key_of(name) == "genus" or any(map(is_known, columns[name]))
+    ]
+    single += [*titled, *(name for name in named if taxon_score(columns[name]))]
+    single += [name for name in ranks if taxon_score(columns[name])]
     stated = [name for key, name in name_of_key.items() if _RANK_KEY.fullmatch(key)]
     return single[:1] + stated[:1] if single else []
 
@@ -128,11 +134,10 @@ def _column_ranks(columns: Mapping[str, Sequence[str]]) -> dict[str, str | None]
 
 def _rank_of_names(cells: Sequence[str], likely: str | None) -> str | None:
     """The rank that most of these names have in the dictionary."""
-    names = set(filter(None, map(name_of, cells)))
+    names = {name for name in map(name_of, cells) if name and not re.search(r"\d", name)}
     votes: Counter[str] = Counter()
-    for name in names:
+    for name in filter(is_known, names):
         found = ["k"] if is_kingdom(name) else [known[0] for known in find(name)]
-        votes.update(
-            [likely] if likely and likely in found else found[:1] or ["s"] * is_binomial(name)
-        )
+        found = found or ["s"] * is_binomial(name)
+        votes.update([likely] if likely and likely in found else found[:1])
     return next((rank for rank, times in votes.most_common(1) if 2 * times > len(names)), None)

@@ -10,6 +10,7 @@ from taxalm.errors import TaxalmError, examples
 from taxalm.formats.cells import Cells
 from taxalm.formats.columns import (
     FEATURE,
+    MEASURE,
     SAMPLE_KEYS,
     TAXID,
     best_measure,
@@ -21,7 +22,7 @@ from taxalm.formats.cumulative import count_once
 from taxalm.formats.lineages import column_titles, join_columns, lineage_columns
 from taxalm.formats.sheet import Sheet
 from taxalm.formats.table import Table
-from taxalm.formats.taxa import FEATURE_ID
+from taxalm.formats.taxa import FEATURE_ID, is_measure
 
 _MAX_COLUMNS = 1000
 
@@ -57,7 +58,14 @@ def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
     cells = Cells(sheet, [] if value is None else [value], [*feature, *taxonomic, *others])
     texts = pd.DataFrame(cells.texts)
     taxa = texts.groupby([*feature, *taxonomic], sort=False).ngroup().to_numpy()
-    sample = _sample_column(sheet, texts[candidates], taxa, one_value=len(numeric) == 1)
+    # A table is wide if its other numbers may be samples, as 'day' and 'age' may not.
+    unexplained = [
+        at
+        for at in numeric
+        if not MEASURE.fullmatch(keys[at]) and not (keys[at].isalpha() and is_measure(titles[at]))
+    ]
+    one_value = len(numeric) == 1 or (value is not None and len(unexplained) <= 1)
+    sample = _sample_column(sheet, texts[candidates], taxa, one_value)
     if sample is None:
         return None
     if value is None:
@@ -66,6 +74,7 @@ def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
             f"{examples([titles[at] for at in numeric])} may hold the abundances. Name that "
             "column 'abundance'."
         )
+    _check_not_summed(sheet, texts[others], sample, taxa)
     counts, ids = pivot(cells.numbers(), texts[sample], taxa)
     firsts = texts.iloc[np.unique(taxa, return_index=True)[1]]
     by_sample = texts.groupby(sample, sort=False)
@@ -115,11 +124,7 @@ def _sample_column(
         return values.index[0]
     if taxa.max() + 1 == len(taxa) or (values < 2).all():
         return None
-    fitting = [
-        at
-        for at in columns
-        if not pd.DataFrame({"sample": columns[at], "taxon": taxa}).duplicated().any()
-    ]
+    fitting = [at for at in columns if not _repeat(taxa, columns[at])]
     if one_value and not fitting:
         raise TaxalmError(
             f"{sheet.path} seems to be a long table, but taxa repeat within the values of each of "
@@ -127,3 +132,20 @@ def _sample_column(
             "ids 'sample'."
         )
     return min(fitting, key=values.get, default=None)
+
+
+def _check_not_summed(sheet: Sheet, columns: pd.DataFrame, sample: int, taxa: np.ndarray) -> None:
+    """A taxon may repeat in a sample as several features, but not as several days or sites."""
+    for at in columns if _repeat(taxa, columns[sample]) else ():
+        tells_taxon = (pd.Series(taxa).groupby(columns[at]).nunique() == 1).all()
+        is_value = MEASURE.fullmatch(sheet.keys[at])
+        if not (tells_taxon or is_value or _repeat(taxa, columns[sample], columns[at])):
+            names = sheet.header.cells
+            raise TaxalmError(
+                f"{sheet.path} is a long table in which {names[sample]!r} needs {names[at]!r} to "
+                "tell samples apart. Join the two into one column 'sample'."
+            )
+
+
+def _repeat(*columns: np.ndarray | pd.Series) -> bool:
+    return bool(pd.MultiIndex.from_arrays(columns).has_duplicates)

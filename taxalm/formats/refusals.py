@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from taxalm.errors import TaxalmError, examples
+from taxalm.formats.numbers import holds_numbers
 from taxalm.formats.sheet import Sheet
+from taxalm.formats.taxa import is_measure
 
 # The pattern of a file's first two lines, and what to say of it.
 _OTHER_FILES = {
@@ -31,6 +33,17 @@ def check_is_table(sheet: Sheet) -> None:
     for pattern, cause in _OTHER_FILES.items():
         if re.match(pattern, start):
             raise TaxalmError(f"{sheet.path} {cause}")
+
+
+def check_not_sample_sheet(sheet: Sheet) -> None:
+    """For a sheet in which no taxa were found."""
+    names = sheet.header.cells[1:]
+    words = sum(not holds_numbers(sheet.column(at + 1)) for at in range(len(names)))
+    if 3 * (words + sum(map(is_measure, filter(str.isalpha, names)))) > len(names):
+        raise TaxalmError(
+            f"{sheet.path} names no taxa, and its columns ({examples(names)}) seem to describe "
+            "samples. Give the abundance table; a sample sheet goes with --metadata."
+        )
 
 
 def check_not_functions(path: Path, features: Sequence[str]) -> None:

@@ -16,9 +16,11 @@ from taxalm.formats.content import sample_name
 from taxalm.formats.cumulative import count_once, keep_genus_shares, nearest_ancestors
 from taxalm.formats.lineages import column_titles, join_columns, lineage_columns, prefix_of, ranked
 from taxalm.formats.long import pivot
+from taxalm.formats.numbers import is_number
 from taxalm.formats.profilers import PROFILERS, Profiler
 from taxalm.formats.sheet import Row, Sheet, key_of
 from taxalm.formats.table import Table
+from taxalm.profiles.table import keep_entries
 from taxalm.profiles.taxonomy import parse_lineage, spell
 
 _READ_FILE = re.compile(r"(\.(gz|fastq|fq|fasta|fa|kaiju|out|tsv))+$")
@@ -27,16 +29,18 @@ _TAXID = r"(taxonid:)?\d*"
 
 def read_report(sheet: Sheet, known: Container[str]) -> Table | None:
     """None if no known profiler wrote the sheet. ``known`` holds the taxonomy file's ids."""
-    first = _as_line(sheet.first_rows[0])
+    # Some programs put a header or a comment above Kraken's layout.
+    first = next((row for row in sheet.first_rows if any(map(is_number, row.cells))), Row(0, []))
     rows = [(row, set(map(key_of, row.cells[:20] + row.cells[-5:]))) for row in sheet.first_rows]
     for profiler in PROFILERS:
-        if profiler.line and re.fullmatch(profiler.line, first):
-            return _read(_with_header(sheet, profiler), profiler, known)
         for row, keys in rows:
             # Where any column may be a sample, a column of sample ids makes a plain long table.
             is_long = not profiler.abundance and not keys.isdisjoint(SAMPLE_KEYS)
             if keys.issuperset(profiler.header.split()) and not is_long:
                 return _read(_below_header(sheet, profiler, row), profiler, known)
+    for profiler in PROFILERS:
+        if profiler.line and re.fullmatch(profiler.line, _as_line(first)):
+            return _read(_with_header(sheet, profiler, first), profiler, known)
     return None
 
 
@@ -122,6 +126,9 @@ def _read_tree(sheet: Sheet, profiler: Profiler, table: Table, texts: pd.DataFra
     else:
         paths = [tuple(re.split("[|;]", path)) for path in texts.iloc[:, -1]]
         parents, order = nearest_ancestors(paths), np.argsort(list(map(len, paths)))
+        # A clade without a name at the next rank may be listed again for that rank.
+        repeated = pd.Series(paths).duplicated().to_numpy()
+        table.counts = keep_entries(table.counts, ~repeated[table.counts.indices])
     table.lineages = list(names)
     if profiler.rank:
         ranks = texts.iloc[:, 1].tolist()
@@ -164,16 +171,15 @@ def _parents_by_indentation(sheet: Sheet, profiler: Profiler, own: sparse.csr_ar
     return np.array(parents)
 
 
-def _with_header(sheet: Sheet, profiler: Profiler) -> Sheet:
+def _with_header(sheet: Sheet, profiler: Profiler, first: Row) -> Sheet:
     for row in sheet.rows():
-        if not re.fullmatch(str(profiler.line), _as_line(row)):
+        if row.line > first.line and not re.fullmatch(str(profiler.line), _as_line(row)):
             raise TaxalmError(
                 f"{sheet.path}: line {row.line} is not a whole line of a {profiler.title}. If the "
                 "file is cut off, copy it again; else remove the line."
             )
-    first, last = map(str.split, profiler.header.split("..."))
-    unused = sheet.first_rows[0].extent - len(first) - len(last)
-    sheet.name_columns([*first, *[""] * unused, *last], 1)
+    left, right = map(str.split, profiler.header.split("..."))
+    sheet.name_columns([*left, *[""] * (first.extent - len(left) - len(right)), *right], first.line)
     return sheet
 
 

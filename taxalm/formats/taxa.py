@@ -18,30 +18,36 @@ from taxalm.profiles.taxonomy import (
 
 FEATURE_ID = re.compile(r"(?i)(z?otu|asv|esv|denovo)[ _.-]?\d+|[0-9a-f]{32}|[acgtn]{30,}")
 
-_LINEAGE = re.compile(
-    r'"?(?:sk|[dkpcofgst]|D_\d+)__|[dk]:["A-Z]|[^;|]*[A-Za-z)"]\s*[;|]\s*["\[A-Za-z_]'
+_PREFIXED = re.compile(r'"?(?:sk|[dkpcofgst]|D_\d+)__|[dk]:["A-Z]')
+_SEVERAL_LEVELS = re.compile(r'[^;|]*[A-Za-z)"]\s*[;|]\s*["\[A-Za-z_]')
+_LATIN = re.compile(
+    r"(?:[pcofgs]_)?\[?[A-Z][a-z]{2,}"
+    r"(?:a|ae|[aiuy]s|um|ens|(?:id|od|c|et|al|ut|gen|p)es|(?:bact|ast|if|ig)er|[aeiy]x|io)(?![^\W_])"
 )
-_LATIN = re.compile(r"(?:Candidatus[ _])?\[?([A-Z][a-z]{2,}(?:a|ae|[aeiuny]s|um|er|x|o))(?![^\W_])")
 # Databases give uncultured taxa codes such as UCG-005, and viruses and symbionts plain words.
 _INFORMAL = re.compile(
-    r"[A-Z].*\d{3}(?!\d*\))|\d\S*[ _](?:\w+[ _])?(?:group|clade|cluster)$"
-    r"|(?i:virus|phage|bacterium|archaeon|symbiont|candidat|^possible.genus)"
+    r"(?:UCG|CAG|UBA|GGB|SGB|GCA|RUG|ZOR)\W?\d|^\d{2,}-\d"
+    r"|\d\S*[ _](?:\w+[ _])?(?:group|clade|cluster)$"
+    r"|(?i:virus|phage(?!s)|bacterium|archaeon|symbiont|candidat(?:us|e.division)|^possible.genus)"
 )
 # Words for what is measured on a sample, many of which would pass for Latin.
 _MEASURE = re.compile(
     r"""(?<![a-z])(?:age|sex|gender|bmi|status|diagnosis|ratio|index|score|load|cfu|q?pcr|positive
-        |infection|enterotype|depth|library|diversity|richness|evenness|shannon|simpson|chao1?
+        |infection|detected|carriage|dominan(?:t|ce)|enterotype
+        |depth|library|diversity|richness|evenness|shannon|simpson|chao1?
         |subjects?|patients?|samples?|days?|weeks?|months?|years?|reads|counts|batch|fold)(?![a-z])
     | ^(?:alpha|beta|gamma|delta)(?!.*bacter)(?![a-z])
-    | ^(?:area|data|series|class|species|genus|phylum|cancer|smoker|vegetarian|placebo|saliva|serum
+    | ^(?:area|data|series|class|species|genus|phylum|ileum|ca?ecum|rectum|vagina|saliva|serum
         |plasma|fa?eces|urea|ammonia|ammonium|calcium|sodium|potassium|magnesium|selenium|cadmium
-        |phosphorus|copper|water|order|number|center|cluster|diabetes|asthma|eczema|diarrho?ea
-        |nausea|adenoma|carcinoma|sepsis|formula|calories|triglycerides|\w*cytes|\w+itis|\w+osis
+        |phosphorus|order|diabetes|asthma|eczema|diarrho?ea
+        |nausea|adenoma|carcinoma|sepsis|formula|triglycerides|\w*cytes|\w+itis|\w+osis
         |\w+emia|[a-z]*id)(?![a-z])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _RANK_WORD = re.compile(rf"({'|'.join(RANKS)})[ _.:]+(.+)", re.IGNORECASE)
-_ID_AFFIX = re.compile(r"(?i)^(?:z?otu|asv)[ _.-]?\d+[ _.:-]+|[ _.:(-]+(?:z?otu|asv)[ _.-]?\d+\)?$")
+_ID_AFFIX = re.compile(
+    r"(?i)^(?:z?otu|asv)[ _.-]?\d+[ _.:;-]+|[ _.:;(-]+(?:z?otu|asv)[ _.-]?\d+\)?$"
+)
 
 
 class _Kind(Enum):
@@ -54,8 +60,10 @@ class _Kind(Enum):
 
 
 def is_lineage(text: str) -> bool:
-    """Whether the text has a rank prefix or several levels, or is a kingdom."""
-    return bool(_LINEAGE.match(text)) or is_kingdom(name_of(text))
+    """Whether the text has a rank prefix or several levels with a known name, or is a kingdom."""
+    if _PREFIXED.match(text) or is_kingdom(name_of(text)):
+        return True
+    return bool(_SEVERAL_LEVELS.match(text)) and any(parse_lineage(text))
 
 
 def is_known(text: str) -> bool:
@@ -76,13 +84,12 @@ def mostly_lineages(texts: Iterable[str]) -> bool:
 def taxon_score(names: Sequence[str]) -> float:
     """How much a list looks like bare names of taxa: 0 if not at all, and at most 1."""
     named = [name for name in names[:1000] if name_of(name) and not FEATURE_ID.fullmatch(name)]
-    known = [name for name in named if is_known(name)]
-    latin = [name for name in named if _kind(name) is _Kind.NEW and _LATIN.match(name)]
+    known = list(filter(is_known, named))
     # Apis_1, Apis_2 and so on are samples, which repeat one word.
-    taxa, others = ({re.sub(r"[\W\d_]+", "", name) for name in part} for part in (known, latin))
-    varied = 10 * len(taxa | others) > len(named) or len(taxa | others) >= 10
-    if len(taxa) >= 5 or (varied and 2 * len(known + latin) >= len(named) > 0):
-        return (len(taxa) + len(others) / 2) / len(named)
+    distinct = len({re.sub(r"[\W\d_]+", "", name) for name in known})
+    likely = len(known) + sum(_kind(name) is _Kind.NEW for name in named)
+    if distinct >= 5 or (10 * distinct > len(named) and 2 * likely >= len(named)):
+        return distinct / len(named)
     return 0.0
 
 
@@ -92,11 +99,14 @@ def name_taxa(features: Sequence[str]) -> bool:
     return unclassified or mostly_lineages(features) or taxon_score(features) > 0
 
 
-def find_taxa(names: Sequence[str], not_taxa: Container[str] = ()) -> list[bool]:
+def find_taxa(
+    names: Sequence[str], not_taxa: Container[str] = (), titled: bool = False
+) -> list[bool]:
     """Tell taxa and unclassified reads from metadata, among the names along one side of a table.
 
     A name that the dictionary lacks is a taxon only beside other bare names: either it is formed
-    like a taxon's name, or it is a code that stands between two known taxa.
+    like a taxon's name, or it is a code that stands between two known taxa or, with ``titled``,
+    under the name of a rank.
     """
     kinds = [_Kind.OTHER if name in not_taxa else _kind(name) for name in names]
     taxa = {_Kind.LINEAGE, _Kind.KNOWN, _Kind.UNCLASSIFIED}
@@ -106,7 +116,7 @@ def find_taxa(names: Sequence[str], not_taxa: Container[str] = ()) -> list[bool]
     known = [at for at, kind in enumerate(kinds) if kind is _Kind.KNOWN]
     inside = range(known[0], known[-1]) if known else ()
     return [
-        kind in taxa or kind is _Kind.NEW or (kind is _Kind.DOUBTFUL and at in inside)
+        kind in taxa or kind is _Kind.NEW or (kind is _Kind.DOUBTFUL and (titled or at in inside))
         for at, kind in enumerate(kinds)
     ]
 
@@ -154,9 +164,11 @@ def _kind(text: str) -> _Kind:
         return _Kind.UNCLASSIFIED
     if is_measure(name):
         return _Kind.OTHER
-    if with_ancestors(lineage)[0]:
+    # The dictionary also holds codes such as S1, which are more often the ids of samples.
+    listed = with_ancestors(lineage)[0]
+    if listed and re.search(r"[A-Z][a-z]{2,}(?![a-z]*\d)", name):
         return _Kind.KNOWN
-    if _LATIN.match(re.sub(r"^[pcofgs]_+", "", name)) or _INFORMAL.search(name):
+    if (listed and len(name) > 5) or _LATIN.match(name) or _INFORMAL.search(name):
         return _Kind.NEW
     return _Kind.OTHER if name.isalpha() else _Kind.DOUBTFUL
 

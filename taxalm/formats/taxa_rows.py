@@ -23,13 +23,15 @@ from taxalm.formats.columns import (
 )
 from taxalm.formats.content import sample_name
 from taxalm.formats.cumulative import count_once
-from taxalm.formats.lineages import column_titles, join_columns, lineage_columns
+from taxalm.formats.lineages import column_titles, join_columns, lineage_columns, prefix_of
 from taxalm.formats.numbers import holds_numbers, is_number
+from taxalm.formats.refusals import check_not_functions, check_not_sample_sheet, no_lineages
 from taxalm.formats.sheet import Row, Sheet, key_of
 from taxalm.formats.table import Table
 from taxalm.formats.taxa import FEATURE_ID, find_taxa, is_known, is_measure, name_taxa
 
 _MAX_METADATA_ROWS = 1000
+_CLASS_KEYS = ("class", "label", "group", "condition", "diagnosis", "disease", "treatment")
 
 
 def read_taxa_rows(sheet: Sheet, known: Container[str], not_taxa: Container[str]) -> Table:
@@ -43,6 +45,11 @@ def read_taxa_rows(sheet: Sheet, known: Container[str], not_taxa: Container[str]
     by_name = taxonomic == [label] or (not taxonomic and name_taxa(labels))
     if by_name:
         taxonomic = [label]
+    if not any(name in known for name in labels):
+        check_not_functions(sheet.path, labels)
+    if not taxonomic and not known:
+        check_not_sample_sheet(sheet)
+        raise no_lineages(sheet.path, labels, sheet.header.cells[1:])
     if taxonomic:
         sheet.notes.append(f"Lineages come from {examples([titles[at] for at in taxonomic], 8)}.")
     note_ignored(sheet, {label, *taxonomic, *samples})
@@ -51,7 +58,7 @@ def read_taxa_rows(sheet: Sheet, known: Container[str], not_taxa: Container[str]
     if any(totals):
         sheet.warn("A row of totals is left out.")
     if by_name and not any(name in known for name in labels):
-        is_taxon = find_taxa(labels, not_taxa)
+        is_taxon = find_taxa(labels, not_taxa, titled=bool(prefix_of(titles[label])))
     else:
         is_taxon = [name not in not_taxa for name in labels]
     described = [(row.cells[0].strip(), [row.cells[at] for at in samples]) for row in above]
@@ -119,7 +126,9 @@ def _sample_columns(sheet: Sheet, label: int, taxonomic: list[int]) -> list[int]
 def _take_metadata_rows(sheet: Sheet, known: Container[str], not_taxa: Container[str]) -> list[Row]:
     """Take the rows above the first taxon off the sheet. One of them may name the samples."""
     rows, first = _rows_above_taxa(sheet, known, not_taxa)
-    if not rows:
+    corner, *names = sheet.header.cells
+    # LEfSe's smallest input has only a row of classes above the taxa.
+    if not rows and not (key_of(corner) in _CLASS_KEYS and len(set(names)) < len(names)):
         return []
     rows.insert(0, sheet.header)
     keys = [key_of(row.cells[0]) for row in rows]
@@ -149,11 +158,12 @@ def _rows_above_taxa(
         if not name or name in known or name.isdecimal() or FEATURE_ID.fullmatch(name):
             break
         if name not in not_taxa and is_known(name):
+            if any(is_known(cell) for cell in row.cells[1:] if not is_number(cell)):
+                break  # the taxa are in another column
             is_taxon = find_taxa([row.cells[0].strip() for row in rows], not_taxa)
             while len(rows) > 1 and is_taxon[len(rows) - 2] and _has_number(rows[-2]):
                 rows.pop()
-            if not any(map(is_known, rows[0].cells[1:])):
-                return rows[:-1], rows[-1].line
+            return rows[:-1], rows[-1].line
 
     def describes(row: Row) -> bool:
         name = row.cells[0].strip()
@@ -164,7 +174,7 @@ def _rows_above_taxa(
         )
 
     above = list(takewhile(describes, rows))
-    return (above, rows[len(above)].line) if len(above) < len(rows) else ([], 0)
+    return (above, rows[len(above)].line) if len(above) < len(rows) else ([], sheet.header.line + 1)
 
 
 def _has_number(row: Row) -> bool:

@@ -49,6 +49,11 @@ _NO_NAME = re.compile(
     r"|remainder|cellular_organisms)(?:$|_)|-1$|.*_none$|taxonid:|(?-i:[kpcofgs])$",
     re.IGNORECASE,
 )
+# "marine bacterium X1" and "Escherichia phage T4" name no genus, and tell only their kingdom.
+_INFORMAL_SPECIES = re.compile(
+    r"^(?:[a-z]\S*?)?(bacterium|archaeon)(?:_|$)|_[a-z]*(virus|phage)(?:_|$)"
+)
+_KINGDOM_OF_WORD = {"bacterium": "Bacteria", "archaeon": "Archaea"}
 _NCBI_CLADE = re.compile(r" (?:group|subgroup|complex|clade|subdivisions)$")
 _NAME_IN_PLACEHOLDER = re.compile(r"(?:Candidatus[ _])?[A-Z][a-z]{2,40}(?![a-z])")
 
@@ -167,7 +172,10 @@ def _by_name(name: str | None) -> list[str | None]:
     names: list[str | None] = [None] * len(RANKS)
     if name is None:
         return names
-    if is_kingdom(name):
+    if informal := _INFORMAL_SPECIES.search(name):
+        names[KINGDOM] = _KINGDOM_OF_WORD.get(informal[1] or informal[2], "Viruses")
+        depth = SPECIES
+    elif is_kingdom(name):
         depth = KINGDOM
     elif suffixed := rank_by_suffix(name):
         depth = suffixed

@@ -92,6 +92,28 @@ def test_a_long_table_is_pivoted(write, genera, header):
     assert genera(read_table(write(f"{header}\n{rows}"))) == EXPECTED
 
 
+@pytest.mark.parametrize("name", ["subject", "sample"])
+def test_a_long_table_whose_samples_take_two_columns_is_not_summed(write, name):
+    rows = [f"{who},{day},{taxon},1" for who in "AB" for day in "12" for taxon in (BLAUTIA, DOREA)]
+    with pytest.raises(TaxalmError, match=f"long table.*'{name}'"):
+        read_table(write("\n".join([f"{name},day,taxon,count", *rows])))
+
+
+@pytest.mark.parametrize(
+    "table", ["Blautia,Dorea,class\n3,1,ill\n1,9,ill\n", "class,ill,ill\nBlautia,3,1\nDorea,1,9\n"]
+)
+def test_samples_without_ids_are_numbered(write, genera, caplog, table):
+    reading = read_table(write(table))
+    assert genera(reading) == {"1": EXPECTED["A"], "2": EXPECTED["B"]}
+    assert described(reading) == {"class": ["ill", "ill"]}
+    assert "numbered from 1" in caplog.text
+
+
+def test_columns_that_name_the_host_are_no_lineage(write, genera):
+    table = "id,host,Class,Blautia,Dorea\nA,Homo sapiens,x,3,1\nB,Mus musculus,y,1,9\n"
+    assert genera(read_table(write(table))) == EXPECTED
+
+
 def test_a_melted_phyloseq_keeps_what_describes_its_samples(write, genera):
     rows = [("A", 2, 40, "Blautia"), ("A", 1, 40, "Blautia"), ("A", 1, 40, "Dorea")]
     rows += [("B", 1, 7, "Blautia"), ("B", 0, 7, "Blautia"), ("B", 9, 7, "Dorea")]

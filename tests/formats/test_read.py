@@ -105,6 +105,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(write, genera, saved):
         ("genus\tMean ill\tSD\nBlautia\t1\t2\nDorea\t3\t4\n", "statistics .*'Mean ill'"),
         ("food\tA\nred wine\t1\nbread\t2\n", "no known layout: neither 'red wine'"),
         ("C\tread1\t816\t150\t816:116\nU\tread2\t0\t150\t0:116\n", "a line for each read"),
+        ("id\tage\tdiet\tfamily\nS1\t3\tBreast milk\tNA\n", "seem to describe samples"),
         (f">read1\n{'ACGT' * 9}\n", "holds sequences"),
         ("<!DOCTYPE html>\n<html>\n", "is a web page"),
         ("taxonomy_id\tcount\n816\t5\n", "taxpasta table without names of taxa.*--add-lineage"),

@@ -75,6 +75,8 @@ def test_a_placeholder_falls_back_to_the_nearest_named_rank(genus):
         ("Blautia", "genus", "g__Blautia"),
         ("Blautia obeum", "genus", "g__Blautia"),
         ("Blautia sp.", "genus", "g__Blautia"),
+        ("butyrate-producing bacterium SS3/4", "genus", "k__Bacteria"),
+        ("Escherichia phage T4", "genus", "k__Viruses"),
         ("Clostridium sensu stricto 1", "genus", "g__Clostridium_sensu_stricto_1"),
         ("Ruminococcus torques group", "genus", "g__Ruminococcus_torques_group"),
         ("Lachnospiraceae_unclassified", "genus", "f__Lachnospiraceae"),
