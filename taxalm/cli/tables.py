@@ -55,7 +55,7 @@ def inspect(
     """Show how a table is read, and how much of it a model knows."""
     from taxalm.formats.read import read_tables
     from taxalm.formats.writing import check_output, write_table
-    from taxalm.models.locate import open_model
+    from taxalm.models.locate import open_encoding
     from taxalm.profiles.host import host_shares
     from taxalm.profiles.table import SAMPLE
     from taxalm.tokens.coverage import measure_coverage
@@ -74,7 +74,7 @@ def inspect(
                 f"{share.max():.1%} at most."
             )
 
-    encoding = open_model(model, match_names, names_dmp).encoding
+    encoding = open_encoding(model, match_names, names_dmp)
     coverage = measure_coverage(profiles, encoding)
     table = coverage.by_sample()
     taxa, abundance = table.median()
