@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from taxalm.errors import TaxalmError
@@ -50,17 +51,7 @@ class Cells:
     def numbers(self, rows: Sequence[bool] | None = None) -> sparse.csr_array:
         """(rows, numeric columns), of all rows or of those where the mask is true."""
         mask = np.ones(len(self.lines), bool) if rows is None else np.asarray(rows, bool)
-        wanted = np.repeat(mask, np.diff(self._offsets))
-        blank = self._written.str.strip().str.lower().isin(MISSING).to_numpy() & wanted
-        if blank.any():
-            self._sheet.warn(f"{blank.sum():,} empty or NA cells count as zero.")
-        filled = wanted & ~blank
-        values = np.zeros(len(filled))
-        values[filled] = parse_numbers(
-            self._written[filled],
-            lambda at: self._where(np.flatnonzero(filled)[at]),
-            counts=not self._sheet.is_workbook,
-        )
+        values = self._parse(np.repeat(mask, np.diff(self._offsets)))
         shape = (len(mask), len(self._numeric))
         matrix = sparse.csr_array((values, self._positions, self._offsets), shape=shape)[mask]
         matrix.eliminate_zeros()
@@ -72,6 +63,23 @@ class Cells:
         stored = slice(*self._offsets[row : row + 2])
         cells[self._positions[stored]] = self._written[stored]
         return cells.tolist()
+
+    def _parse(self, wanted: np.ndarray) -> np.ndarray:
+        """(stored cells,) their values, and zero for those that are blank or not wanted."""
+        text = pa.array(self._written)
+        if pc.all(pc.ascii_is_decimal(text)).as_py():  # plain counts have only one reading
+            return text.cast(pa.float64()).to_numpy()
+        blank = self._written.str.strip().str.lower().isin(MISSING).to_numpy() & wanted
+        if blank.any():
+            self._sheet.warn(f"{blank.sum():,} empty or NA cells count as zero.")
+        filled = wanted & ~blank
+        values = np.zeros(len(filled))
+        values[filled] = parse_numbers(
+            self._written[filled],
+            lambda at: self._where(np.flatnonzero(filled)[at]),
+            counts=not self._sheet.is_workbook,
+        )
+        return values
 
     def _where(self, position: int) -> str:
         line = self.lines[int(np.searchsorted(self._offsets, position, side="right")) - 1]

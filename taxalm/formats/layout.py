@@ -43,7 +43,7 @@ def read_any_layout(sheet: Sheet, known: Container[str], not_taxa: Container[str
         sheet.name_columns(["taxon", "abundance"], sheet.header.line)
     if _taxa_are_columns(sheet, known):
         return read_taxa_columns(sheet, known, not_taxa)
-    return read_long(sheet, known) or read_taxa_rows(sheet, known, not_taxa)
+    return read_long(sheet, known, not_taxa) or read_taxa_rows(sheet, known, not_taxa)
 
 
 def holds_table(sheet: Sheet, known: Container[str]) -> bool:

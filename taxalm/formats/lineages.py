@@ -82,8 +82,7 @@ def taxonomic_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
     titled = [
         name for name in titled if key_of(name) == "genus" or any(map(is_known, columns[name]))
     ]
-    single += [*titled, *(name for name in named if taxon_score(columns[name]))]
-    single += [name for name in ranks if taxon_score(columns[name])]
+    single = single or titled or [name for name in [*named, *columns] if taxon_score(columns[name])]
     stated = [name for key, name in name_of_key.items() if _RANK_KEY.fullmatch(key)]
     return single[:1] + stated[:1] if single else []
 

@@ -19,15 +19,15 @@ from taxalm.formats.columns import (
     note_ignored,
 )
 from taxalm.formats.cumulative import count_once
-from taxalm.formats.lineages import column_titles, join_columns, lineage_columns
+from taxalm.formats.lineages import column_titles, join_columns, lineage_columns, prefix_of
 from taxalm.formats.sheet import Sheet
 from taxalm.formats.table import Table
-from taxalm.formats.taxa import FEATURE_ID, is_measure
+from taxalm.formats.taxa import FEATURE_ID, find_taxa, is_measure
 
 _MAX_COLUMNS = 1000
 
 
-def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
+def read_long(sheet: Sheet, known: Container[str], not_taxa: Container[str]) -> Table | None:
     """None if the sheet is not long, which for a sheet of one value a row only its end shows."""
     keys, titles = sheet.keys, column_titles(sheet)
     if not 2 < len(keys) <= _MAX_COLUMNS or not sheet.preview:
@@ -83,6 +83,16 @@ def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
         f"A long table: {titles[sample]!r} holds the samples and {titles[value]!r} the values."
     )
     note_ignored(sheet, {sample, value, *feature, *taxonomic, *described})
+    metadata = by_sample[described].first().set_axis([titles[at] for at in described], axis=1)
+    if len(taxonomic) == 1 and not feature:
+        # Melting a whole sheet puts its metadata among the taxa.
+        names = firsts[taxonomic[0]]
+        titled = bool(prefix_of(titles[taxonomic[0]]))
+        is_taxon = np.array(find_taxa(names.tolist(), not_taxa, titled))
+        if not is_taxon.all():
+            sheet.warn(f"Read as metadata, not as taxa: {examples(names[~is_taxon].tolist(), 8)}.")
+            metadata[names[~is_taxon].tolist()] = counts[:, ~is_taxon].toarray()
+            counts, firsts = counts[:, is_taxon], firsts[is_taxon]
     table = Table(
         sheet.format,
         counts,
@@ -90,7 +100,7 @@ def read_long(sheet: Sheet, known: Container[str]) -> Table | None:
         firsts[[*feature, *taxonomic][0]].tolist(),
         join_columns({titles[at]: firsts[at].tolist() for at in taxonomic}) if taxonomic else None,
         sheet.notes,
-        by_sample[described].first().set_axis([titles[at] for at in described], axis=1),
+        metadata,
     )
     return count_once(table)
 

@@ -18,10 +18,12 @@ class Profiler:
         name: the column of names or lineages; None to look for it, or for one column a rank.
         rank: the column that states each row's rank.
         tree: what tells a row's ancestors: the indentation of its name, or the path in a column.
-        cumulative: whether a clade's value includes the clades below it; None if it varies.
+        cumulative: whether a clade's value includes the clades below it.
         total: the column of reads in the whole clade, which shows whether lines are missing.
         sample: the column that names each row's sample.
         section: the start of the line that names the sample of the rows below it.
+        plain: the report is an ordinary wide or long table, which starts with the first column
+            of ``header``.
         remedy: what to do if the report has no names of taxa.
     """
 
@@ -32,10 +34,11 @@ class Profiler:
     name: str | None = "name"
     rank: str | None = None
     tree: Literal["indentation", "taxpath", "cladename", "lineage"] | None = None
-    cumulative: bool | None = False
+    cumulative: bool = False
     total: str | None = None
     sample: str | None = None
     section: str | None = None
+    plain: bool = False
     remedy: str = "Write it again with the names of its taxa."
 
 
@@ -140,12 +143,11 @@ PROFILERS = (
     ),
     Profiler("mOTUs profile", "consensustaxonomy", name="consensustaxonomy"),
     Profiler("mOTUs profile", "motu taxonomy", name="taxonomy"),
-    Profiler("EPI2ME table", "tax total", name="tax"),
+    Profiler("EPI2ME table", "tax total", plain=True),
     Profiler(
         "taxpasta table",
         "taxonomyid",
-        name=None,
-        cumulative=None,
+        plain=True,
         remedy="Run taxpasta with --add-lineage and --add-rank-lineage, or with --add-name.",
     ),
 )

@@ -105,7 +105,7 @@ def _read(
     else:
         sheet = open_sheet(content, lambda page: holds_table(page, lineage_of))
         check_is_table(sheet)
-        report = read_report(sheet, lineage_of) or mothur.read_mothur(sheet)
+        report = read_report(sheet, lineage_of, not_taxa) or mothur.read_mothur(sheet)
         if not report and atlas.is_atlas_sheet(sheet):
             profiles, notes = atlas.read_atlas_sheet(sheet)
             return Reading(profiles, "Atlas layout", notes)

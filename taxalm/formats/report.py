@@ -1,19 +1,20 @@
 """One reader for the reports of the profilers that ``taxalm.formats.profilers`` describes."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from taxalm.errors import TaxalmError, examples
 from taxalm.formats.cells import Cells
 from taxalm.formats.columns import MEASURE, SAMPLE_KEYS, holds_abundances, without_statistics
 from taxalm.formats.content import sample_name
-from taxalm.formats.cumulative import count_once, keep_genus_shares, nearest_ancestors
+from taxalm.formats.cumulative import keep_genus_shares, nearest_ancestors
+from taxalm.formats.layout import read_any_layout
 from taxalm.formats.lineages import column_titles, join_columns, lineage_columns, prefix_of, ranked
 from taxalm.formats.long import pivot
 from taxalm.formats.numbers import is_number
@@ -24,20 +25,26 @@ from taxalm.profiles.table import keep_entries
 from taxalm.profiles.taxonomy import parse_lineage, spell
 
 _READ_FILE = re.compile(r"(\.(gz|fastq|fq|fasta|fa|kaiju|out|tsv))+$")
-_TAXID = r"(taxonid:)?\d*"
+_MAX_TITLE_ROWS = 6
+_TAXID = re.compile(r"(taxonid:)?\d*")
 
 
-def read_report(sheet: Sheet, known: Container[str]) -> Table | None:
+def read_report(sheet: Sheet, known: Container[str], not_taxa: Container[str]) -> Table | None:
     """None if no known profiler wrote the sheet. ``known`` holds the taxonomy file's ids."""
+    comments = sum(row.cells[0].startswith(("#", "@")) for row in sheet.first_rows)
+    top = sheet.first_rows[: comments + _MAX_TITLE_ROWS]
+    rows = [(row, set(map(key_of, row.cells[:20] + row.cells[-5:]))) for row in top]
+    for profiler, (row, keys) in product(PROFILERS, rows):
+        if not keys.issuperset(profiler.header.split()):
+            continue
+        if not profiler.plain:
+            return _read(_below_header(sheet, profiler, row), profiler, known)
+        if key_of(row.cells[0]) == profiler.header.split()[0]:
+            if not known and not lineage_columns(sheet):
+                raise _without_names(sheet, profiler)
+            return replace(read_any_layout(sheet, known, not_taxa), format=profiler.title)
     # Some programs put a header or a comment above Kraken's layout.
     first = next((row for row in sheet.first_rows if any(map(is_number, row.cells))), Row(0, []))
-    rows = [(row, set(map(key_of, row.cells[:20] + row.cells[-5:]))) for row in sheet.first_rows]
-    for profiler in PROFILERS:
-        for row, keys in rows:
-            # Where any column may be a sample, a column of sample ids makes a plain long table.
-            is_long = not profiler.abundance and not keys.isdisjoint(SAMPLE_KEYS)
-            if keys.issuperset(profiler.header.split()) and not is_long:
-                return _read(_below_header(sheet, profiler, row), profiler, known)
     for profiler in PROFILERS:
         if profiler.line and re.fullmatch(profiler.line, _as_line(first)):
             return _read(_with_header(sheet, profiler, first), profiler, known)
@@ -55,25 +62,24 @@ def _read(sheet: Sheet, profiler: Profiler, known: Container[str]) -> Table:
     textual = [*taxonomic, *path] if taxonomic else [int(sample == 0)]
     cells = Cells(sheet, list(values), {0, sample or 0, *textual})
     counts, ids, texts = cells.numbers().T.tocsr(), list(values.values()), pd.DataFrame(cells.texts)
-    if sample is not None and len(values) == 1:
+    if sample is not None and len(values) == 1 and profiler.tree != "indentation":
         names = _stems(cells.texts[sample]) if "file" in keys[sample] else cells.texts[sample]
         taxa = texts.groupby(textual, sort=False).ngroup().to_numpy()
         counts, ids = pivot(counts.T, names, taxa)
         texts = texts.iloc[np.unique(taxa, return_index=True)[1]]
-    elif profiler.abundance:
-        _check_not_stacked(sheet, texts[textual])
+    else:
+        _check_not_stacked(sheet, texts[textual] if profiler.abundance else texts)
     if len(ids) == 1 and (not ids[0] or MEASURE.fullmatch(key_of(ids[0]))):
         ids = [sample_name(sheet.path)]
         sheet.notes.append("The one sample is named after the file.")
-    sheet.notes.append(f"The values are those of {examples([titles[at] for at in values])}.")
+    if not profiler.line:
+        sheet.notes.append(f"The values are those of {examples([titles[at] for at in values])}.")
     features = texts[textual[0] if sample == 0 else 0].tolist()
     table = Table(profiler.title, counts, ids, features, None, sheet.notes)
-    nameless = texts[taxonomic].apply(lambda column: column.str.fullmatch(_TAXID)).all(axis=1)
-    if not taxonomic or nameless.mean() > 0.9:
+    named = [not all(map(_TAXID.fullmatch, row)) for row in texts[taxonomic].to_numpy()]
+    if np.mean(named) < 0.1:
         if not any(name in known for name in features):
-            raise TaxalmError(
-                f"{sheet.path} is a {profiler.title} without names of taxa. {profiler.remedy}"
-            )
+            raise _without_names(sheet, profiler)
         return table
     if profiler.tree:
         return _read_tree(sheet, profiler, table, texts[[*taxonomic, *path]])
@@ -83,7 +89,13 @@ def _read(sheet: Sheet, profiler: Profiler, known: Container[str]) -> Table:
         "" if "unassigned" in name.split("_") and sample is None else text
         for name, text in zip(features, lineages, strict=True)
     ]
-    return count_once(table) if profiler.cumulative is None else table
+    return table
+
+
+def _without_names(sheet: Sheet, profiler: Profiler) -> TaxalmError:
+    return TaxalmError(
+        f"{sheet.path} is a {profiler.title} without names of taxa. {profiler.remedy}"
+    )
 
 
 def _stems(files: list[str]) -> list[str]:
@@ -93,11 +105,11 @@ def _stems(files: list[str]) -> list[str]:
 
 
 def _check_not_stacked(sheet: Sheet, taxa: pd.DataFrame) -> None:
-    named = taxa[(taxa != "").any(axis=1)]
-    if len(named) > 3 and named.duplicated().mean() > 0.3:
+    named = [tuple(row) for row in taxa.to_numpy() if any(row)]
+    if len(named) > 3 and len(set(named)) < 0.7 * len(named):
         raise TaxalmError(
             f"{sheet.path} lists its taxa repeatedly, so it seems to hold several reports. Give "
-            "each in a file of its own, or name the column of their sample ids 'sample'."
+            "each in a file of its own."
         )
 
 
@@ -121,7 +133,9 @@ def _read_tree(sheet: Sheet, profiler: Profiler, table: Table, texts: pd.DataFra
     """``texts`` has the name, the rank if it is stated, and the path if there is one."""
     names = texts.iloc[:, 0].tolist()
     if profiler.tree == "indentation":
-        parents = _parents_by_indentation(sheet, profiler, table.counts)
+        parents = _parents_by_indentation(sheet, profiler)
+        if profiler.total:
+            _check_whole(sheet, profiler.total, parents < 0, table.counts.sum())
         order = np.arange(len(names))
     else:
         paths = [tuple(re.split("[|;]", path)) for path in texts.iloc[:, -1]]
@@ -129,46 +143,54 @@ def _read_tree(sheet: Sheet, profiler: Profiler, table: Table, texts: pd.DataFra
         # A clade without a name at the next rank may be listed again for that rank.
         repeated = pd.Series(paths).duplicated().to_numpy()
         table.counts = keep_entries(table.counts, ~repeated[table.counts.indices])
-    table.lineages = list(names)
+    table.lineages = names
     if profiler.rank:
-        ranks = texts.iloc[:, 1].tolist()
-        for row in order:
-            *above, name = (
-                [names[row]] if profiler.tree == "indentation" else re.split("[|;]", names[row])
-            )
-            parent = parents[row]
-            lineage = table.lineages[parent] if parent >= 0 else ""
-            # A filtered profile lacks the rows that state its ancestors' ranks.
-            if above and (parent < 0 or not names[parent].endswith(above[-1])):
-                lineage = spell(parse_lineage(";".join(above)))
-            table.lineages[row] = ";".join(
-                filter(None, [lineage, ranked(prefix_of(ranks[row]), name)])
-            )
+        levels = [
+            [name] if profiler.tree == "indentation" else re.split("[|;]", name) for name in names
+        ]
+        table.lineages = _join_ancestors(levels, texts.iloc[:, 1].tolist(), parents, order)
     if profiler.cumulative:
         return keep_genus_shares(table, parents)
     table.notes.append("Each clade counts the reads assigned to it directly.")
     return table
 
 
-def _parents_by_indentation(sheet: Sheet, profiler: Profiler, own: sparse.csr_array) -> np.ndarray:
+def _join_ancestors(
+    names: Sequence[Sequence[str]], ranks: Sequence[str], parents: np.ndarray, order: np.ndarray
+) -> list[str]:
+    """Each row's lineage. Its ``names`` end in its own, and ``order`` puts parents first."""
+    lineages = [""] * len(names)
+    for row in order:
+        (*above, name), parent = names[row], parents[row]
+        lineage = lineages[parent] if parent >= 0 else ""
+        # A filtered profile lacks the rows that state its ancestors' ranks.
+        if above and (parent < 0 or names[parent][-1] != above[-1]):
+            lineage = spell(parse_lineage(";".join(above)))
+        lineages[row] = ";".join(filter(None, [lineage, ranked(prefix_of(ranks[row]), name)]))
+    return lineages
+
+
+def _parents_by_indentation(sheet: Sheet, profiler: Profiler) -> np.ndarray:
     name = sheet.keys.index(str(profiler.name))
     above: list[tuple[int, int]] = []  # the indentation and row of each ancestor
-    parents, announced = [], 0.0
+    parents = []
     for row, (_, cells) in enumerate(sheet.body()):
         indent = len(cells[name]) - len(cells[name].lstrip())
         while above and above[-1][0] >= indent:
             above.pop()
-        if profiler.total and not above:
-            announced += float(cells[sheet.keys.index(profiler.total)])
         parents.append(above[-1][1] if above else -1)
         above.append((indent, row))
+    return np.array(parents)
+
+
+def _check_whole(sheet: Sheet, total: str, is_top: np.ndarray, found: float) -> None:
+    announced = Cells(sheet, [sheet.keys.index(total)], []).numbers(is_top.tolist()).sum()
     # Bracken rounds each line down.
-    if profiler.total and abs(announced - own.sum()) > min(len(parents), announced / 100):
+    if abs(announced - found) > min(len(is_top), announced / 100):
         raise TaxalmError(
-            f"{sheet.path} announces {announced:,.0f} reads and its lines hold {own.sum():,.0f}: "
+            f"{sheet.path} announces {announced:,.0f} reads and its lines hold {found:,.0f}: "
             "it is cut off, filtered or has lost its indentation. Give the report as written."
         )
-    return np.array(parents)
 
 
 def _with_header(sheet: Sheet, profiler: Profiler, first: Row) -> Sheet:
@@ -184,7 +206,7 @@ def _with_header(sheet: Sheet, profiler: Profiler, first: Row) -> Sheet:
 
 
 def _below_header(sheet: Sheet, profiler: Profiler, header: Row) -> Sheet:
-    """The rows of values alone, with a last column for the sample if sections name it."""
+    """The rows of values alone, with a first column for the sample if sections name it."""
     names = [cell.strip() for cell in header.cells[: header.extent]]
     if not profiler.section:
         sheet.name_columns(names, header.line + 1)

@@ -105,7 +105,7 @@ def find_taxa(
     """Tell taxa and unclassified reads from metadata, among the names along one side of a table.
 
     A name that the dictionary lacks is a taxon only beside other bare names: either it is formed
-    like a taxon's name, or it is a code that stands between two known taxa or, with ``titled``,
+    like a taxon's name, or it is a code that stands between two taxa or, with ``titled``,
     under the name of a rank.
     """
     kinds = [_Kind.OTHER if name in not_taxa else _kind(name) for name in names]
@@ -113,7 +113,7 @@ def find_taxa(
     spelled_out = sum(is_lineage(name) and not is_kingdom(name) for name in names)
     if spelled_out > kinds.count(_Kind.KNOWN):
         return [kind in taxa for kind in kinds]
-    known = [at for at, kind in enumerate(kinds) if kind is _Kind.KNOWN]
+    known = [at for at, kind in enumerate(kinds) if kind in (_Kind.KNOWN, _Kind.NEW)]
     inside = range(known[0], known[-1]) if known else ()
     return [
         kind in taxa or kind is _Kind.NEW or (kind is _Kind.DOUBTFUL and (titled or at in inside))

@@ -1,6 +1,6 @@
 """Sheets with one column a sample, whose rows are taxa and perhaps metadata.
 
-MGnify, MetaPhlAn, mOTUs, EPI2ME, LEfSe, ``biom convert`` and QIIME 2's exports all write these.
+MGnify, MetaPhlAn, EPI2ME, LEfSe, ``biom convert`` and QIIME 2's exports all write these.
 """
 
 from collections.abc import Container
@@ -135,9 +135,8 @@ def _take_metadata_rows(sheet: Sheet, known: Container[str], not_taxa: Container
     distinct = [at for at, row in enumerate(rows) if len(set(row.cells)) == len(row.cells)]
     candidates = [at for at, key in enumerate(keys) if key in SAMPLE_KEYS]
     candidates += [at for at in distinct if at == 0 and ROW_NAME.fullmatch(keys[0])]
-    candidates += [at for at in distinct if keys[at].endswith("id")] + distinct[:1] * (
-        0 in distinct
-    )
+    candidates += [at for at in distinct if keys[at].endswith("id")]
+    candidates += [at for at in distinct if at == 0]
     if candidates:
         names = [cell.strip() for cell in rows.pop(candidates[0]).cells]
     else:
@@ -160,7 +159,8 @@ def _rows_above_taxa(
         if name not in not_taxa and is_known(name):
             if any(is_known(cell) for cell in row.cells[1:] if not is_number(cell)):
                 break  # the taxa are in another column
-            is_taxon = find_taxa([row.cells[0].strip() for row in rows], not_taxa)
+            # Rows of numbers that may be taxa stay, to be judged among all the rows.
+            is_taxon = find_taxa([row.cells[0].strip() for row in rows], not_taxa, titled=True)
             while len(rows) > 1 and is_taxon[len(rows) - 2] and _has_number(rows[-2]):
                 rows.pop()
             return rows[:-1], rows[-1].line

@@ -92,6 +92,12 @@ def test_a_long_table_is_pivoted(write, genera, header):
     assert genera(read_table(write(f"{header}\n{rows}"))) == EXPECTED
 
 
+def test_metadata_that_was_melted_with_the_taxa_is_metadata(write, genera):
+    frame = pd.DataFrame({"sample": ["A", "B"], "age": [40, 7], "Blautia": [3, 1], "Dorea": [1, 9]})
+    reading = read_table(write(frame.melt("sample").to_csv(index=False)))
+    assert (genera(reading), described(reading)) == (EXPECTED, {"age": ["40", "7"]})
+
+
 @pytest.mark.parametrize("name", ["subject", "sample"])
 def test_a_long_table_whose_samples_take_two_columns_is_not_summed(write, name):
     rows = [f"{who},{day},{taxon},1" for who in "AB" for day in "12" for taxon in (BLAUTIA, DOREA)]
