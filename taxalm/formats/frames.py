@@ -10,7 +10,7 @@ from taxalm.errors import TaxalmError, examples
 from taxalm.formats import metadata
 from taxalm.formats.counts import from_counts
 from taxalm.formats.read import read_tables
-from taxalm.formats.taxa import as_lineages, find_taxa
+from taxalm.formats.taxa import FEATURE_ID, as_lineages, find_taxa
 from taxalm.profiles.table import SAMPLE, Profiles
 
 log = logging.getLogger(__name__)
@@ -103,6 +103,11 @@ def from_frame(frame: pd.DataFrame) -> Profiles:
     if words := frame.select_dtypes(exclude=["number", "bool"]).columns.tolist():
         raise TaxalmError(f"X has columns that are not abundances: {examples(words)}. Drop them.")
     names = frame.columns.tolist()
+    if 2 * len(numbered := list(filter(FEATURE_ID.fullmatch, names))) > len(names):
+        raise TaxalmError(
+            f"X has no lineages, only ids such as {examples(numbered, 2)}. Read the table with "
+            "taxalm.read(table, taxonomy)."
+        )
     if others := [name for name, taxon in zip(names, find_taxa(names), strict=True) if not taxon]:
         raise TaxalmError(
             f"X has columns that are not taxa: {examples(others, 8)}. Drop them. If one is a "

@@ -23,10 +23,12 @@ from taxalm.formats.numbers import holds_numbers
 from taxalm.formats.r_objects import Matrix, RValue, load_r
 from taxalm.formats.sheet import frame_sheet
 from taxalm.formats.table import Table
-from taxalm.formats.taxa import as_lineages, name_taxa
+from taxalm.formats.taxa import FEATURE_ID, as_lineages, name_taxa
 
 T = TypeVar("T")
 
+# A larger matrix is not searched for metadata, for which it would have to be dense.
+_MAX_SHEET_CELLS = 20_000_000
 _REMEDY = "Write the table with write.csv()."
 
 
@@ -162,11 +164,15 @@ def _from_plain(
     frame = value.frame()
     if frame is None:
         matrix = _named(path, value.matrix())
-        taxa_are_rows = value["taxa_are_rows"].texts() == ["True"] or any(
-            name in known for name in matrix.rows
+        if stated := value["taxa_are_rows"].texts():
+            return _table("R matrix", matrix, stated == ["True"])
+        rows, columns = (
+            any(name in known or FEATURE_ID.fullmatch(name) for name in axis) for axis in matrix[1:]
         )
-        if taxa_are_rows or value["taxa_are_rows"] or any(name in known for name in matrix.columns):
-            return _table("R matrix", matrix, taxa_are_rows)
+        if rows != columns:
+            return _table("R matrix", matrix, rows)
+        if len(matrix.rows) * len(matrix.columns) > _MAX_SHEET_CELLS:
+            return _table("R matrix", matrix, name_taxa(matrix.rows))
         frame = pd.DataFrame(matrix.values.toarray(), matrix.rows, matrix.columns)
     table = read_any_layout(frame_sheet(path, frame), known, not_taxa)
     table.format = "R data frame" if "row.names" in value.attributes else "R matrix"

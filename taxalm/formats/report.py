@@ -218,7 +218,7 @@ def _below_header(sheet: Sheet, profiler: Profiler, header: Row) -> Sheet:
             if cells[0].lower().startswith(str(profiler.section)):
                 sample = " ".join(cells).partition(":")[2].strip()
             elif not cells[0].startswith(("@", "#")):
-                yield Row(line, [sample, *cells])
+                yield Row(line, [sample, *cells[: len(names)]])
 
     sections = replace(sheet, rows=rows)
     sections.name_columns(["sample", *names], 1)

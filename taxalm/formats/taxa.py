@@ -18,6 +18,7 @@ from taxalm.profiles.taxonomy import (
 
 FEATURE_ID = re.compile(r"(?i)(z?otu|asv|esv|denovo)[ _.-]?\d+|[0-9a-f]{32}|[acgtn]{30,}")
 
+_LONGEST_NAME = 250
 _PREFIXED = re.compile(r'"?(?:sk|[dkpcofgst]|D_\d+)__|[dk]:["A-Z]')
 _SEVERAL_LEVELS = re.compile(r'[^;|]*[A-Za-z)"]\s*[;|]\s*["\[A-Za-z_]')
 _LATIN = re.compile(
@@ -158,6 +159,8 @@ def as_lineages(names: Sequence[str], prefix: str | None = None) -> list[str]:
 def _kind(text: str) -> _Kind:
     if is_lineage(text):
         return _Kind.LINEAGE
+    if len(text) > _LONGEST_NAME:
+        return _Kind.OTHER
     name = _restore(text.strip())
     lineage = parse_lineage(name)
     if not any(lineage):
@@ -175,7 +178,9 @@ def _kind(text: str) -> _Kind:
 
 @lru_cache(1 << 16)
 def _restore(name: str) -> str:
-    """Undo what R and people do to a name."""
+    """Undo what R and people do to a name. A feature that kept its id has no name."""
+    if FEATURE_ID.fullmatch(name):
+        return ""
     bare = _ID_AFFIX.sub("", name)
     if (worded := _RANK_WORD.fullmatch(bare)) and find_leading(worded[2]):
         return f"{worded[1][0].lower()}__{worded[2]}"

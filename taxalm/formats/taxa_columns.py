@@ -29,7 +29,8 @@ def read_taxa_columns(sheet: Sheet, known: Container[str], not_taxa: Container[s
         if names[at] not in not_taxa
         and (names[at] in known or is_lineage(names[at]) or holds_abundances(sheet, at))
     ]
-    by_id = any(names[at] in known or FEATURE_ID.fullmatch(names[at]) for at in numeric)
+    numbered = sum(bool(FEATURE_ID.fullmatch(names[at])) for at in numeric)
+    by_id = 2 * numbered > len(numeric) or any(names[at] in known for at in numeric)
     if by_id:
         taxa = [at for at in numeric if names[at] in known or _is_id(names[at])]
     else:

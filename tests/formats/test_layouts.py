@@ -61,6 +61,16 @@ def test_new_and_respelled_names_among_known_ones_are_taxa(write, genera, writte
     assert token in [token_of(text, "genus") for text in from_frame(frame).lineages]
 
 
+def test_a_feature_id_among_names_is_unclassified_and_ids_alone_are_refused(write, genera):
+    frame = pd.DataFrame([[3, 1, 4], [1, 9, 0]], ["A", "B"], ["Blautia", "Dorea", "ASV3"])
+    for table in (frame, frame.T):
+        reading = read_table(write(table.to_csv()))
+        assert genera(reading) == EXPECTED
+        assert reading.profiles.metadata["Unclassified Share"].tolist() == [0.5, 0]
+    with pytest.raises(TaxalmError, match="only ids such as 'ASV3'"):
+        from_frame(frame[["ASV3"]])
+
+
 def test_a_name_of_open_rank_takes_the_rank_of_the_others(write, genera):
     classes = "taxon,A\nClostridia,1\nBacilli,1\nActinobacteria,2\n"
     assert genera(read_table(write(classes)))["A"]["c__Actinobacteria"] == 0.5

@@ -8,6 +8,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from taxalm.formats.read import read_tables
 from tests.formats.r_files import (
@@ -266,6 +267,23 @@ def r_matrix_of_genera(counts, folder):
     return [r_file(folder / "t.rds", r_matrix(table))], None
 
 
+def r_sparse_matrix(counts, folder):
+    matrix = sparse.csc_array(counts.to_numpy())
+    parts = {
+        "i": matrix.indices,
+        "p": matrix.indptr,
+        "x": matrix.data,
+        "Dim": np.array(matrix.shape),
+    }
+    table = r_object(
+        "dgCMatrix",
+        Dimnames=r_vector([r_vector(features(counts)), r_vector(IDS)]),
+        **{name: r_vector(values.tolist()) for name, values in parts.items()},
+    )
+    taxonomy = r_file(folder / "taxa.rds", r_frame(rank_table(counts)))
+    return [r_file(folder / "t.rds", table)], taxonomy
+
+
 def one_file_a_sample(suffix, header, line):
     """``line`` writes a clade from its names, its path of taxids, its reads and its own reads."""
 
@@ -439,7 +457,7 @@ WRITERS = {
         *(metaphlan_merged, metaphlan2_singles, cumulative_with_semicolons),
         *(kraken, kraken_mpa, bracken, mothur_shared, mothur_summary),
         *(dada2_csv, dada2_rds, phyloseq_rds, phyloseq_workspace, dada2_workspace),
-        *(ampvis2, tree_summarized_experiment, r_data_frame, r_matrix_of_genera),
+        *(ampvis2, tree_summarized_experiment, r_data_frame, r_matrix_of_genera, r_sparse_matrix),
         *(cami_of_several_samples, kaiju, singlem, emu, motus, epi2me, taxpasta, taxpasta_biom),
         *(rbiom, lefse, long_table, spaces_with_sintax, workbook_of_three_sheets),
     )
