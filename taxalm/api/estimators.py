@@ -29,6 +29,7 @@ from taxalm.predictors.cross_validation import cross_validate
 from taxalm.predictors.explain import choose_taxa, explain
 from taxalm.predictors.fitting import Communities, Learner
 from taxalm.predictors.predictor import WITHHELD, Method, Predictor, Samples
+from taxalm.predictors.prior import choose_prior
 from taxalm.profiles.table import SAMPLE, Profiles
 
 _GROUPS = "_groups"
@@ -115,6 +116,8 @@ class _TaxaPredictor(BaseEstimator):
         match_names: bool = True,
         random_state: int = 0,
         names_dmp: str | Path | None = None,
+        prior: str | None = None,
+        leave_out: str | Sequence[str] = (),
     ) -> None:
         self.model = model
         self.method = method
@@ -123,6 +126,8 @@ class _TaxaPredictor(BaseEstimator):
         self.match_names = match_names
         self.names_dmp = names_dmp
         self.random_state = random_state
+        self.prior = prior
+        self.leave_out = leave_out
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit on all samples that have a label.
@@ -213,9 +218,7 @@ class _TaxaPredictor(BaseEstimator):
         self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None
     ) -> tuple[Learner, Communities, Task]:
         """With the task's rows that can be learned from."""
-        kinds = covariate_kinds(
-            [self.covariate] if isinstance(self.covariate, str) else list(self.covariate or [])
-        )
+        kinds = covariate_kinds(_listed(self.covariate))
         profiles, labels = _profiles(X, list(kinds)), _aligned(y, X, "y")
         kinds |= {name: False for name in kinds if isinstance(X[name].dtype, pd.CategoricalDtype)}
         if groups is not None:
@@ -234,7 +237,8 @@ class _TaxaPredictor(BaseEstimator):
             profiles, self._kind, labels.to_frame(str(labels.name)), covariates, group, "fit"
         )
         model = storage.starting_model(self.model, self.match_names, self.names_dmp)
-        learner = Learner(model, self.method, self.pooling, self.random_state)
+        prior = choose_prior(self.prior, _listed(self.leave_out), profiles, task)
+        learner = Learner(model, self.method, self.pooling, self.random_state, prior)
         communities = learner.prepare(profiles)
         keep, notes = learner.trainable(communities, task)
         for note in notes:
@@ -252,6 +256,8 @@ class _TaxaPredictor(BaseEstimator):
         samples = self._samples(X)
         if len(self.predictor_.heads) > 1:
             raise TaxalmError("This model has several targets. Call predict_table().")
+        if self.predictor_.prior:  # these are the methods that scikit-learn scores a model by
+            self.predictor_.prior.refuse_known(samples.profiles)
         if samples.withheld.any():
             flagged = samples.flagged[samples.withheld]
             raise TaxalmError(
@@ -284,6 +290,11 @@ class TaxaClassifier(ClassifierMixin, _TaxaPredictor):
         The seed of the folds and the trees.
     names_dmp : str or Path, optional
         NCBI's ``names.dmp``, for more synonyms.
+    prior : str, optional
+        Start from the signature of a condition in public studies, such as ``"crc"``. One of the two
+        classes must have a name like ``control`` or ``healthy``.
+    leave_out : str or list of str, optional
+        Studies that the prior must not know, because you will test on them.
 
     Examples
     --------
@@ -336,6 +347,8 @@ class TaxaRegressor(RegressorMixin, _TaxaPredictor):
     ----------
     model, method, pooling, covariate, match_names, random_state, names_dmp
         As for `TaxaClassifier`.
+    prior, leave_out
+        A quantity has no prior, so these stay unset.
 
     Examples
     --------
@@ -386,10 +399,15 @@ def load(folder: str | Path) -> TaxaClassifier | TaxaRegressor:
     kind = TaxaRegressor if classes is None else TaxaClassifier
     estimator = kind(folder, predictor.method, predictor.pooling, covariates or None)
     estimator.match_names = predictor.model.encoding.match_names
+    estimator.prior = predictor.prior.condition if predictor.prior else None
     estimator.predictor_ = predictor
     if classes is not None:
         estimator.classes_ = np.array(classes, dtype=object)
     return estimator
+
+
+def _listed(names: str | Sequence[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or [])
 
 
 def _profiles(X: pd.DataFrame, covariates: list[str]) -> Profiles:

@@ -59,6 +59,12 @@ def fit(
         Option(help="Columns to predict from too. NAME:numeric or NAME:categorical sets a kind."),
     ] = None,
     positive: Positive = None,
+    prior: Annotated[
+        str | None, Option(help="Start from a signature of public studies, such as crc.")
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None, Option(help="A study that the prior must not know.")
+    ] = None,
     model: Model = PACKAGED,
     task: Annotated[
         Literal["classification", "regression"] | None, Option(help="[default: from the values]")
@@ -100,12 +106,15 @@ def fit(
     from taxalm.predictors import storage
     from taxalm.predictors.assessment import fit_and_assess
     from taxalm.predictors.fitting import Learner
+    from taxalm.predictors.prior import choose_prior
     from taxalm.reports.fit import page
     from taxalm.reports.fit.summary import describe_fit
 
     check_replaceable(output, storage.FILES, [storage.INITIAL, *page.FILES, _CV_PREDICTIONS])
+    start = storage.starting_model(model, match_names, names_dmp)
+    signature = choose_prior(prior, leave_out or [], profiles, rows, positive or [])
     predictor, assessment = fit_and_assess(
-        Learner(storage.starting_model(model, match_names, names_dmp), method, pooling, seed),
+        Learner(start, method, pooling, seed, signature),
         profiles,
         rows,
         given=folds,
@@ -167,6 +176,8 @@ def evaluate(
         positive or [], [name for head in predictor.heads.values() for name in head.classes or []]
     )
     group = _choose_group(profiles, labels, group, independent, used, source)
+    if predictor.prior:
+        predictor.prior.refuse_known(profiles)
     samples = read_cohort(predictor, profiles, source, str(tables[0]), labelled=True)
     subjects = column_of(profiles, group, source) if group else None
     seen, notes = seen_in_training(predictor, samples, subjects, model / _CV_PREDICTIONS)

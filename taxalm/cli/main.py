@@ -13,7 +13,7 @@ from taxalm.cli import annotate, fit, language, predict, reads, tables
 from taxalm.cli.common import printable
 from taxalm.errors import TaxalmError
 
-_LISTS = ("--target", "--covariate")
+_LISTS = ("--target", "--covariate", "--leave-out")
 
 app = typer.Typer(
     help="Language models of the microbiome: from your own table to predictions.",

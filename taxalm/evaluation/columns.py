@@ -84,7 +84,7 @@ def positive_class(classes: Sequence[str], chosen: Sequence[str] = ()) -> str | 
         return named.pop()
     if len(classes) != 2:
         return None
-    first, second = (_is_control(name.casefold().replace(" ", "_")) for name in classes)
+    first, second = map(is_control, classes)
     return classes[0] if second and not first else classes[1]
 
 
@@ -96,5 +96,6 @@ def check_positive(chosen: Sequence[str], classes: Sequence[str]) -> None:
         raise TaxalmError(f"--positive {examples(unknown)} is no class of a target. {remedy}")
 
 
-def _is_control(name: str) -> bool:
+def is_control(name: str) -> bool:
+    name = name.casefold().replace(" ", "_")
     return bool(_CONTROL.fullmatch(name)) and not _NOT_CONTROL.fullmatch(name)

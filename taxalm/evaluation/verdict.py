@@ -69,12 +69,14 @@ def contribution(whole: Scores, without: Scores, groups: int) -> str:
     low, high = added.interval
     if np.isnan(low) or groups < FEW_GROUPS:
         return f"The language model changes the score by {added.value:+.3f} in these few groups."
-    effect = "makes no clear difference"
+    effect, caveat = "makes no clear difference", ""
     if beats(whole, without) or beats(without, whole):
         effect = "helps" if added.value > 0 else "does harm"
+    elif low > 0 or high < 0:
+        caveat = ", but the ranking of samples does not bear that out"
     return (
         f"The language model {effect} here: it changes the score by {added.value:+.3f} "
-        f"({low:+.3f} to {high:+.3f})."
+        f"({low:+.3f} to {high:+.3f}){caveat}."
     )
 
 

@@ -45,15 +45,26 @@ class Blend:
 
 
 def fit_blend(
-    outputs: np.ndarray, truth: np.ndarray, shares: np.ndarray, class_sizes: np.ndarray | None
+    outputs: np.ndarray,
+    truth: np.ndarray,
+    shares: np.ndarray,
+    class_sizes: np.ndarray | None,
+    fixed: float = 0.0,
 ) -> Blend:
-    """From (members, rows, outputs) held-out outputs. Classifiers were trained class-balanced."""
+    """From (members, rows, outputs) held-out outputs. Classifiers were trained class-balanced.
+
+    With ``fixed``, the last member of a classification has that weight and no share.
+    """
     shares = shares / shares.sum()
     if class_sizes is None:
         weights, bias = _weigh_values(outputs[:, :, 0], truth, shares)
     else:
-        prior = (class_sizes + 0.5) / (class_sizes + 0.5).sum()
-        weights, bias = _weigh_logs(np.log(outputs + _SMOOTHING), truth, shares, np.log(prior))
+        log_mix = np.log((class_sizes + 0.5) / (class_sizes + 0.5).sum())
+        logs = np.log(outputs[: len(shares)] + _SMOOTHING)
+        weights, bias = _weigh_logs(logs, truth, shares, log_mix)
+        if fixed:
+            weights = np.append((1 - fixed) * weights, fixed)
+            bias = (1 - fixed) * bias + fixed * log_mix
     blend = Blend(weights, bias, np.ones_like(bias), np.zeros_like(bias), np.empty(0))
     combined = blend.combine(outputs)
     if class_sizes is None:

@@ -19,6 +19,7 @@ from taxalm.predictors.fingerprints import take_fingerprints
 from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, TREES, Head, Inputs
 from taxalm.predictors.members import fit_head
 from taxalm.predictors.predictor import Method, Predictor
+from taxalm.predictors.prior import Prior, signature_of
 from taxalm.predictors.training_table import describe_table, without_host
 from taxalm.predictors.tuning import tune
 from taxalm.profiles.table import Profiles
@@ -54,12 +55,15 @@ class Learner:
     method: Method = "blend"
     pooling: Pooling = "mean"
     seed: int = 0
+    prior: Prior | None = None
 
     def __post_init__(self) -> None:
         for name, kind in (("method", Method), ("pooling", Pooling)):
             if getattr(self, name) not in get_args(kind):
                 allowed = ", ".join(get_args(kind))
                 raise TaxalmError(f"{name} is {getattr(self, name)!r}. Choose among {allowed}.")
+        if self.prior and self.method in ("finetune", "lora"):
+            raise TaxalmError(f"The method {self.method} takes no prior. Use blend or probe.")
 
     def prepare(self, profiles: Profiles) -> Communities:
         profiles = without_host(profiles)
@@ -108,7 +112,9 @@ class Learner:
         distinct = communities.profiles.take(task.rows[COMMUNITY].unique())
         covariates, training = learn_covariates(task), describe_table(distinct, self.seed)
         features = choose_features(distinct) if self.method == "blend" else []
-        predictor = Predictor(self.method, self.model, self.pooling, [], covariates, {}, training)
+        predictor = Predictor(
+            self.method, self.model, self.pooling, [], covariates, {}, training, prior=self.prior
+        )
 
         def fitted(features: list[str], members: list[str]) -> Predictor:
             members = [*([TREES, LINEAR] if features else []), *members]
@@ -143,12 +149,14 @@ class Learner:
         self, communities: Communities, task: Task, features: list[str], members: list[str]
     ) -> dict[str, Head]:
         profiles, embeddings = communities.of(task)
+        prior = self.prior if LANGUAGE_MODEL in members else None
         covariates = learn_covariates(task)
         inputs = Inputs(
             np.empty((len(profiles), 0)) if embeddings is None else embeddings,
             log_abundances(profiles, features),
             covariates.design(task.rows),
             covariates.codes(task.rows),
+            signature_of(prior, profiles),
         )
         heads = {}
         for target, labels in task.labels.items():
@@ -162,5 +170,6 @@ class Learner:
                 covariates.level_count,
                 members,
                 self.seed,
+                prior.case if prior else None,
             )
         return heads

@@ -13,6 +13,7 @@ from taxalm.predictors.linear import Linear
 
 # The members' names, which are also those of their arrays in a saved model.
 TREES, LINEAR, LANGUAGE_MODEL, COVARIATES = "trees", "linear", "language_model", "covariates"
+PRIOR = "prior"
 _FEWEST_IN_TAIL, _MOST_NEIGHBOURS = 2, 500
 
 
@@ -24,12 +25,13 @@ class Inputs:
     abundances: np.ndarray
     covariates: np.ndarray
     levels: np.ndarray  # codes of the interacting covariate
+    signature: np.ndarray  # (samples, 1 or 0) the prior's scores
 
     def take(self, rows: np.ndarray) -> Self:
         return type(self)(*(array[rows] for array in vars(self).values()))
 
     def read_by(self, member: str) -> tuple[np.ndarray, np.ndarray]:
-        own = {LANGUAGE_MODEL: self.embeddings, COVARIATES: self.covariates}
+        own = {LANGUAGE_MODEL: self.embeddings, COVARIATES: self.covariates, PRIOR: self.signature}
         return own.get(member, self.abundances), self.levels
 
 

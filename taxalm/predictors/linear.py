@@ -29,7 +29,10 @@ class Linear:
         for level, weights in enumerate(self.weights):
             rows = levels == level if len(self.weights) > 1 else slice(None)
             outputs[rows] += features[rows] @ weights
-        return softmax(outputs, axis=1) if outputs.shape[1] > 1 else outputs
+        if outputs.shape[1] == 1:
+            return outputs
+        # A prior has no score for a sample with too few genera, which then gets even odds.
+        return softmax(np.nan_to_num(outputs), axis=1)
 
 
 def fit_linear(

@@ -9,11 +9,13 @@ import pandas as pd
 from taxalm.evaluation.trees import Trees, fit_trees
 from taxalm.predictors import head
 from taxalm.predictors.blend import Blend, fit_blend
-from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, Head, Inputs
+from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, PRIOR, Head, Inputs
 from taxalm.predictors.linear import STRENGTHS, Linear, fit_linear
 
 # The covariates are a second source of evidence, so they start with as much weight as the taxa.
 SHARES = {head.TREES: 2.0, LINEAR: 2.0, LANGUAGE_MODEL: 1.0, COVARIATES: 5.0}
+# Inner folds would give a prior too little weight, since they all lie within the user's own lab.
+PRIOR_WEIGHT = 2 / 3
 TREES, INNER_TREES = 300, 60
 _FEWEST_IN_CLASS = 5  # a smaller class says little of what its samples usually hold
 
@@ -26,8 +28,12 @@ def fit_head(
     levels: int,
     names: Sequence[str],
     seed: int,
+    case: str | None = None,
 ) -> Head:
-    """``folds`` are the inner ones, ``levels`` those of the covariate, ``names`` the members'."""
+    """``folds`` are the inner ones, ``levels`` those of the covariate, ``names`` the members'.
+
+    With ``case``, the class that the inputs' signature is high in, the signature is a member too.
+    """
     truth, classes = pd.factorize(labels, sort=True) if classify else (labels.to_numpy(), None)
     shape = levels, 1 if classes is None else len(classes)
 
@@ -63,6 +69,11 @@ def fit_head(
         held_out[name] = outputs[best]
         [members[name]] = candidates(name, everything, TREES, STRENGTHS[best : best + 1])
 
+    if case is not None:
+        members[PRIOR] = _centre_signature(
+            inputs.signature[:, 0], truth, labels.eq(case).to_numpy(), levels
+        )
+        held_out[PRIOR] = members[PRIOR].predict(*inputs.read_by(PRIOR))
     names_of_classes = None if classes is None else classes.tolist()
     fitted = blend_members(
         names_of_classes, members, held_out, truth, everything, baseline, inputs.levels
@@ -86,8 +97,9 @@ def blend_members(
     sizes = np.bincount(truth, minlength=len(classes)) if classes else None
 
     def blend_of(names: list[str]) -> Blend:
-        shares = np.array([SHARES[name] for name in names])
-        return fit_blend(np.stack([outputs[name] for name in names]), answers, shares, sizes)
+        shares = np.array([SHARES[name] for name in names if name != PRIOR])
+        stacked = np.stack([outputs[name] for name in names])
+        return fit_blend(stacked, answers, shares, sizes, PRIOR_WEIGHT * (PRIOR in names))
 
     blend = blend_of(list(members))
     fitted = Head(classes, members, blend, baseline.astype(float))
@@ -100,6 +112,15 @@ def blend_members(
     values = values.clip(0) if non_negative else values
     residuals = np.stack([values, truth[held_out] - values])[:, np.argsort(values, kind="stable")]
     return replace(fitted, residuals=residuals, non_negative=non_negative)
+
+
+def _centre_signature(
+    scores: np.ndarray, truth: np.ndarray, cases: np.ndarray, levels: int
+) -> Linear:
+    """The signature as a member, at even odds midway between these rows' cases and controls."""
+    midpoint = np.nan_to_num(pd.Series(scores).groupby(cases).mean().mean())
+    weights = np.eye(2)[truth[cases][0]]
+    return Linear(weights[None, None], np.tile(-midpoint * weights, (levels, 1)))
 
 
 def _by_class(abundances: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -19,6 +19,7 @@ from taxalm.predictors.covariates import Covariates
 from taxalm.predictors.features import is_species, log_abundances
 from taxalm.predictors.fingerprints import Fingerprints
 from taxalm.predictors.head import Head, Inputs
+from taxalm.predictors.prior import Prior, signature_of
 from taxalm.predictors.training_table import SPECIES, TrainingTable, relabel, without_host
 from taxalm.profiles.quality import above_floor
 from taxalm.profiles.table import SAMPLE, Profiles
@@ -108,6 +109,7 @@ class Predictor:
     covariates_alone: "Predictor | None" = None
     fingerprints: Fingerprints | None = None
     initial: LanguageModel | None = None
+    prior: Prior | None = None
     positive: list[str] = field(default_factory=list)
 
     def read(
@@ -227,7 +229,8 @@ class Predictor:
             abundances = log_abundances(part.profiles, self.features)
             covariates = self.covariates.design(part.covariates)
             levels = self.covariates.codes(part.covariates)
-            yield block, Inputs(part.embeddings, abundances, covariates, levels)
+            signature = signature_of(self.prior, part.profiles)
+            yield block, Inputs(part.embeddings, abundances, covariates, levels, signature)
 
     def _lost(self, placed: Profiles) -> float:
         return max(

@@ -19,11 +19,13 @@ from taxalm.outputs import digest, digests
 from taxalm.predictors.blend import Blend
 from taxalm.predictors.covariates import Covariates
 from taxalm.predictors.fingerprints import Fingerprints
-from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, TREES, Head
+from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, PRIOR, TREES, Head
 from taxalm.predictors.linear import Linear
 from taxalm.predictors.novelty import Familiarity
 from taxalm.predictors.predictor import Predictor
+from taxalm.predictors.prior import Prior
 from taxalm.predictors.training_table import TrainingTable
+from taxalm.reference.signature import Signature
 
 FORMAT_VERSION = 3
 ABOUT, ARRAYS, INITIAL = "predictor.json", "predictor.safetensors", "initial"
@@ -39,6 +41,8 @@ def save_predictor(folder: Path, predictor: Predictor) -> None:
     arrays = {"centres": training.familiarity.centres}
     if predictor.fingerprints:
         arrays |= _prefixed("fingerprints/", vars(predictor.fingerprints))
+    if prior := predictor.prior:
+        arrays |= _prefixed("prior/", prior.signature.arrays())
     about = {
         "format_version": FORMAT_VERSION,
         "method": predictor.method,
@@ -51,6 +55,7 @@ def save_predictor(folder: Path, predictor: Predictor) -> None:
         },
         "covariates": asdict(predictor.covariates),
         "positive": predictor.positive,
+        "prior": prior and {key: text for key, text in vars(prior).items() if key != "signature"},
         "keeps_host": predictor.keeps_host,
         "similarity_threshold": training.familiarity.threshold,
         "taxa": training.familiarity.taxa,
@@ -80,6 +85,8 @@ def load_predictor(folder: Path) -> Predictor:
             about, arrays = _migrate(about, arrays)
         familiarity = Familiarity(about["taxa"], arrays["centres"], about["similarity_threshold"])
         fingerprints = _under("fingerprints/", arrays)
+        if prior := about.get("prior"):
+            prior = Prior(**prior, signature=Signature.from_arrays(_under("prior/", arrays)))
         predictor = Predictor(
             about["method"],
             load_model(folder / BACKBONE),
@@ -91,6 +98,7 @@ def load_predictor(folder: Path) -> Predictor:
             about["keeps_host"],
             fingerprints=Fingerprints(**fingerprints) if fingerprints else None,
             initial=load_model(folder / INITIAL) if (folder / INITIAL).exists() else None,
+            prior=prior,
             positive=about["positive"],
         )
         variants: dict[str, Any] = {
@@ -194,7 +202,7 @@ def _is_sound(predictor: Predictor) -> bool:
     """Versions 1 and 2 have no checksums, so their arrays are checked against each other."""
     familiarity = predictor.training.familiarity
     sound = familiarity.centres.shape[1] == len(familiarity.taxa)
-    widths = {LANGUAGE_MODEL: predictor.model.network.architecture.hidden}
+    widths = {LANGUAGE_MODEL: predictor.model.network.architecture.hidden, PRIOR: 1}
     for head in predictor.heads.values():
         shape = predictor.covariates.level_count, len(head.classes or [None])
         sound &= (len(head.baseline), len(head.blend.bias)) == shape

@@ -71,6 +71,8 @@ def describe_evaluation(
 
 def _model(predictor: Predictor, language_model: str) -> str:
     text = _METHODS[predictor.method].format(language_model)
+    if predictor.prior:
+        text += f" and the signature of {predictor.prior.condition}"
     if names := list(predictor.covariates.kinds):
         text += f", with the covariate{'s' * (len(names) > 1)} {', '.join(names)}"
     return text
@@ -86,7 +88,7 @@ def _report(
     command: str,
     seed: int,
 ) -> FitReport:
-    notes = list(assessment.notes)
+    notes = [*assessment.notes, *([predictor.prior.describe()] if predictor.prior else [])]
     if (host := host_shares(profiles).sum(axis=1)).any():
         notes.append(
             f"Host and organelle reads are {host.mean():.1%} of a sample on average, and "
