@@ -1,5 +1,6 @@
 """The `taxalm` command. Commands import the library when they run, so that --help is instant."""
 
+import gc
 import logging
 import os
 import sys
@@ -84,6 +85,7 @@ def _refuse_repeats(words: list[str]) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing torch makes a million objects, and no garbage
     if not sys.stderr.isatty():
         os.environ.setdefault("TQDM_DISABLE", "1")  # a log file has no use for progress bars
     handler, log = logging.StreamHandler(), logging.getLogger("taxalm")

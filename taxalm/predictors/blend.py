@@ -8,7 +8,6 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import lsq_linear, minimize
 from scipy.special import log_softmax, softmax
 
 _SMOOTHING = 0.01  # no member may rule a class out alone
@@ -103,6 +102,8 @@ def _weigh_logs(
     logs: np.ndarray, truth: np.ndarray, shares: np.ndarray, log_prior: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Maximum likelihood over a common sharpness, each member's departure from it, and a bias."""
+    from scipy.optimize import minimize  # slow to import, and not needed to predict
+
     chosen = np.eye(len(log_prior))[truth]
     members = len(shares)
 
@@ -127,6 +128,8 @@ def _weigh_values(
     values: np.ndarray, truth: np.ndarray, shares: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Non-negative ridge regression toward the shares."""
+    from scipy.optimize import lsq_linear  # slow to import, and not needed to predict
+
     centres, pull = values.mean(axis=1), np.sqrt(_WEIGHT_PENALTY * truth.var())
     design = np.vstack([values.T - centres, pull * np.eye(len(shares))])
     weights = lsq_linear(

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
 from taxalm.evaluation.spelling import value_key
 from taxalm.predictors.novelty import hellinger
@@ -43,6 +42,8 @@ class Fingerprints:
         Two cohorts may both have a ``P1``. So equal ids count only if, taken together, those
         samples lie nearer to their namesakes than to the other training samples.
         """
+        from scipy.spatial.distance import cdist  # slow to import, and not needed to predict
+
         hashes = _hash(ids)
         shared = (hashes != 0) & np.isin(hashes, self.subjects)
         rows = np.flatnonzero(shared & ~pd.Series(hashes).duplicated())[:_MOST_COMPARED]
