@@ -1,6 +1,6 @@
 """The commands and the Python calls beside another checkout's, on simulated cohorts of two sizes.
 
-Each runs in a new process, so its CPU time includes the imports, as a user's does. The two checkouts
+Each runs in a new process, so its CPU time includes the imports, as a user's does. The checkouts
 take turns, and each predicts from a model that it fitted itself.
 """
 

@@ -32,7 +32,7 @@ from taxalm.predictors.predictor import WITHHELD, Method, Predictor, Samples
 from taxalm.predictors.prior import choose_prior
 from taxalm.profiles.table import SAMPLE, Profiles
 
-_GROUPS = "_groups"
+_GROUPS = "groups="  # their column in the metadata, and their name in an error
 
 log = logging.getLogger(__name__)
 

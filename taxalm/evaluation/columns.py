@@ -51,7 +51,7 @@ def holds_quantity(column: pd.Series) -> bool | None:
     # A few words among many numbers ("<LOD") are then refused by name, and not made classes.
     if len(counts) <= 2 or not (numeric.all() or numeric.sum() > max(MOST_CODES, len(counts) / 2)):
         return False
-    if not counts.index.str.fullmatch(r"-?\d+(\.0)?").all():
+    if not counts.index.str.fullmatch(r"-?\d+").all():
         return True
     if len(counts) <= MOST_CODES:
         return False

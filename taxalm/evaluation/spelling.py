@@ -9,7 +9,7 @@ import pandas as pd
 
 from taxalm.errors import examples
 
-_WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?0*(\d+)(?:[.,]0{1,2})?")
 _GENOTYPE = re.compile(r"(?:([a-z])\1){1,3}")  # case tells AA from Aa and aa
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ def value_key(text: str) -> str:
     """What all spellings of a value have in common."""
     plain = "".join(unicodedata.normalize("NFKC", text).split())
     if number := _WHOLE_NUMBER.fullmatch(plain):
-        return number[1]
+        return (number[1] or "") + number[2]
     return plain if _GENOTYPE.fullmatch(plain.casefold()) else plain.casefold()
 
 
@@ -35,7 +35,7 @@ def unify(column: pd.Series, ids: bool = False) -> pd.Series:
     chosen: dict[str, str] = {}
     merged = []
     for key, texts in spellings.items():
-        best = min(texts, key=len) if key.isdecimal() else texts[0]
+        best = min(texts, key=len) if _WHOLE_NUMBER.fullmatch(key) else texts[0]
         chosen |= dict.fromkeys(texts, best)
         merged += [f"{text} = {best}" for text in texts if text != best]
     if merged:
