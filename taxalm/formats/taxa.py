@@ -117,8 +117,10 @@ def find_taxa(
     known = [at for at, kind in enumerate(kinds) if kind in (_Kind.KNOWN, _Kind.NEW)]
     inside = range(known[0], known[-1]) if known else ()
     return [
-        kind in taxa or kind is _Kind.NEW or (kind is _Kind.DOUBTFUL and (titled or at in inside))
-        for at, kind in enumerate(kinds)
+        kind in taxa
+        or kind is _Kind.NEW
+        or (kind is _Kind.DOUBTFUL and (titled or at in inside or bool(known and _is_genus(name))))
+        for at, (name, kind) in enumerate(zip(names, kinds, strict=True))
     ]
 
 
@@ -153,6 +155,11 @@ def as_lineages(names: Sequence[str], prefix: str | None = None) -> list[str]:
         if usual in ranks or (not ranks and parse_lineage(text)[RANKS.index("genus")] == bare[text])
     }
     return [f"{usual}__{text}" if text in undecided else text for text in texts]
+
+
+def _is_genus(code: str) -> bool:
+    """Whether the dictionary has this code for a genus. Sorting puts such codes at the edges."""
+    return len(code) > 2 and f"g__{name_of(code)}" in find(name_of(code) or "")
 
 
 @lru_cache(1 << 16)

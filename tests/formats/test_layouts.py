@@ -148,3 +148,9 @@ def test_statistics_are_no_samples(write, genera, caplog):
 def test_several_measures_of_one_sample_are_one_sample(write, genera):
     table = "genus,reads,relative abundance\nBlautia,5,0.75\nDorea,5,0.25\n"
     assert genera(read_table(write(table, "A.csv"))) == {"A": EXPECTED["A"]}
+
+
+def test_coded_genera_at_the_edges_of_a_sorted_table_are_taxa():
+    names = ["02d06", "Blautia", "Dorea", "Roseburia", "rc4-4"]
+    lineages = from_frame(pd.DataFrame([[1, 2, 3, 4, 5]], columns=names)).lineages
+    assert sorted(text.split("g__")[1] for text in lineages) == names
