@@ -24,7 +24,7 @@ from taxalm.predictors.linear import Linear
 from taxalm.predictors.novelty import Familiarity
 from taxalm.predictors.predictor import Predictor
 from taxalm.predictors.prior import Prior
-from taxalm.predictors.training_table import TrainingTable
+from taxalm.predictors.training_table import DEPTH, GENUS, TrainingTable
 from taxalm.reference.signature import Signature
 
 FORMAT_VERSION = 3
@@ -62,6 +62,7 @@ def save_predictor(folder: Path, predictor: Predictor) -> None:
         "names": training.names,
         "lineages": training.lineages,
         "low": training.low,
+        "top": training.top,
     }
     save_arrays(folder / ARRAYS, arrays)
     save_model(folder / BACKBONE, predictor.model)
@@ -94,7 +95,9 @@ def load_predictor(folder: Path) -> Predictor:
             about["features"],
             Covariates(**about["covariates"]),
             _load_heads(about, arrays),
-            TrainingTable(familiarity, about["names"], about["lineages"], about["low"]),
+            TrainingTable(
+                familiarity, about["names"], about["lineages"], about["low"], about["top"]
+            ),
             about["keeps_host"],
             fingerprints=Fingerprints(**fingerprints) if fingerprints else None,
             initial=load_model(folder / INITIAL) if (folder / INITIAL).exists() else None,
@@ -183,19 +186,11 @@ def _migrate(
     renamed = {f"{at}/blend/thresholds": np.zeros(1) for at in range(len(about["targets"]))}
     for key, array in arrays.items():
         renamed[key.replace("hurdle", "thresholds").replace("misfits", "nonconformity")] = array
-    features = about["features"]
-    if not any(name.startswith("phylum:p__") for name in features):
-        # Bare names had no ancestors, so a family among them did not include its genera.
-        rests = {f"genus:{taxon}" for taxon in about["taxa"]}.difference(features)
-        renames = ((name, f"genus:{name.partition(':')[2]}") for name in features)
-        features = [rest if rest in rests else name for name, rest in renames]
-    return {
-        **added,
-        **about,
-        "features": features,
-        "covariates": covariates,
-        "keeps_host": True,
-    }, renamed
+    # Names that were never the end of a lineage show how far up the lineages reached.
+    names = about.get("names") or [name.partition(":")[2] for name in about["features"]]
+    top = min([GENUS, *(DEPTH[name[0]] for name in set(names).difference(about["taxa"]))])
+    added["top"] = top if names and not any(name.startswith("p__") for name in names) else 0
+    return {**added, **about, "covariates": covariates, "keeps_host": True}, renamed
 
 
 def _is_sound(predictor: Predictor) -> bool:

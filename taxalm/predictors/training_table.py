@@ -22,18 +22,20 @@ _WELL_NAMED = 0.25  # of the abundance, for a rank to be one that the model need
 
 @dataclass(frozen=True, eq=False)
 class TrainingTable:
-    """Models of earlier releases have only the first one or two attributes.
+    """Models of earlier releases have no ``lineages`` and no ``low``, and some no ``names``.
 
     Attributes:
         names: the taxa of every rank that its samples held.
         lineages: the lineages that they held, the most abundant first.
         low: by feature of a genus or a species, its tenth percentile where that is not zero.
+        top: the depth at which its lineages began. Earlier releases added no ancestors to them.
     """
 
     familiarity: Familiarity
     names: list[str] = field(default_factory=list)
     lineages: list[str] = field(default_factory=list)
     low: dict[str, float] | None = None
+    top: int = 0
 
     @cached_property
     def depth(self) -> int:
@@ -57,12 +59,10 @@ class TrainingTable:
         return least / 4 if least > 0.02 else 0.0
 
     def cut(self, profiles: Profiles) -> Profiles:
-        """Without the genera that a model of families, say, has never seen."""
-        if self.depth >= GENUS:
+        """Without the ranks that it never had, such as the genera for a model of families."""
+        if self.depth >= GENUS and not self.top:
             return profiles
-        paths = map(ranked_names, profiles.lineages)
-        kept = [[name for name in path if DEPTH[name[0]] <= self.depth] or path for path in paths]
-        return relabel(profiles, ["; ".join(path) for path in kept])
+        return relabel(profiles, ["; ".join(self._cut(ranked_names(x))) for x in profiles.lineages])
 
     def place(self, lineages: list[str], encoding: Encoding) -> list[str]:
         """The lineages under the training table's names and ancestors.
@@ -82,6 +82,16 @@ class TrainingTable:
             shares[[DEPTH[name[0]] for name in ranked_names(text) if name not in known]] += share
         return max((shares[depth] for depth in ranks if 0 < depth <= deepest), default=0.0)
 
+    def _cut(self, path: list[str]) -> list[str]:
+        if self.depth < GENUS:
+            path = [name for name in path if DEPTH[name[0]] <= self.depth] or path
+        if not self.top or not path:
+            return path
+        # Earlier releases read any bare name, Firmicutes too, as a genus.
+        if (genus := f"g{path[-1][1:]}") not in path and genus in self._least_by_centre:
+            return [genus]
+        return [name for name in path if DEPTH[name[0]] >= self.top] or path[-1:]
+
     def _place(self, path: list[str]) -> list[str]:
         paths, path_to = self._tree
         for end in range(len(path), 0, -1):
@@ -89,9 +99,6 @@ class TrainingTable:
                 break
             if above := path_to.get(path[end - 1]):
                 return [*above, *path[end:]]
-        # Earlier releases read any bare name, Firmicutes too, as a genus.
-        if path and not paths and (genus := f"g{path[-1][1:]}") in self._least_by_centre:
-            return path if genus in path else [genus]
         return path
 
     @cached_property

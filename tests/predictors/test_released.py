@@ -59,6 +59,12 @@ def test_a_model_of_format_2_predicts_as_it_did_and_can_be_saved_again(tmp_path)
         assert table["flag"].tolist() == ["", ""]
 
 
+def test_a_released_model_ignores_ancestors_that_its_table_did_not_have():
+    model, table = taxalm.load(VERSION_2), SPECIES.add_prefix("k__Bacteria; p__Other; ")
+    found = model.predict_table(table.assign(batch=["x", "y"]))["prediction"]
+    assert found.tolist() == pytest.approx([13.360414, 15.245997], abs=1e-5)
+
+
 def test_a_released_model_of_species_withholds_its_prediction_from_genera():
     genera = SPECIES.T.groupby(lambda lineage: lineage.split("; ")[1][3:]).sum().T
     table = taxalm.load(VERSION_2).predict_table(genera.assign(batch="x"))
