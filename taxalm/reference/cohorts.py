@@ -17,8 +17,9 @@ COHORT, CASE, WEIGHT = "Cohort", "Case", "Weight"
 COLUMNS = [PEOPLE, STUDY, COHORT, CASE, WEIGHT]
 _STEPS = 50  # a log level is stored as a whole number of fiftieths
 _COMPARED = 300  # samples of a table that are looked for
-_COPY, _STRANGER = 0.65, 5  # a copy is nearer than this share of the distance to the sixth nearest
-_FEWEST_COPIES = 3
+# A sample is known by its distance to the nearest public one, as a share of that to the sixth
+# nearest. One exact copy gives a study away, and so do a few that another pipeline has altered.
+_STRANGER, _EXACT, _ALIKE, _FEWEST_ALIKE = 5, 0.3, 0.65, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,9 @@ class Cohorts:
         queries = queries[np.count_nonzero(queries, axis=1) >= 30]  # simple samples are all alike
         squares = (queries**2).sum(1)[:, None] + (stored**2).sum(1) - 2 * queries @ stored.T
         strangers = np.partition(squares, _STRANGER, axis=1)[:, _STRANGER]
-        copied = squares.min(axis=1) < _COPY**2 * strangers
-        copies = self.rows[STUDY].iloc[squares.argmin(axis=1)[copied]]
-        counts = copies.value_counts()
-        return sorted(counts.index[counts >= min(_FEWEST_COPIES, len(queries))])
+        nearest, least = squares.argmin(axis=1), squares.min(axis=1)
+        studies = self.rows[STUDY]
+        exact = studies.iloc[nearest[least < _EXACT**2 * strangers]]
+        # One odd public sample can be the nearest to many, so only distinct ones count.
+        alike = studies.iloc[np.unique(nearest[least < _ALIKE**2 * strangers])].value_counts()
+        return sorted({*exact, *alike.index[alike >= _FEWEST_ALIKE]})
