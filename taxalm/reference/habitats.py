@@ -14,7 +14,7 @@ UNKNOWN = "unknown"
 MIN_CONFIDENCE = 0.5
 MIXED = 0.05  # the share of other habitats from which a sample is an outlier
 SIMILAR_STUDIES = 3
-_MIN_PLACED = 0.2  # the share of a sample that must be named to a family that the network knows
+_MIN_PLACED = 0.1  # the share of a sample that must be named to a family that the network knows
 _CHUNK = 2048  # samples in memory at once
 
 

@@ -114,7 +114,9 @@ class _Batches:
         self._rng = rng = np.random.default_rng(recipe.seed)
         self._shares = studies.communities.shares
         self._membership = studies.communities.membership(taxa)
-        self._augment = Augmentation(studies.communities.paths) if recipe.augment else None
+        everything = studies.everything()
+        augmentation = Augmentation(studies.communities, everything[WEIGHT].to_numpy())
+        self._augment = augmentation if recipe.augment else None
 
         places = studies.habitats()
         self._habitat, names = pd.factorize(places[HABITAT], sort=True)
@@ -135,7 +137,7 @@ class _Batches:
         children = studies.children()
         self._root_years = np.sqrt(children[AGE].to_numpy(np.float32).clip(0))
         self._places, self._patients, self._children, self._everything = (
-            _Draws(rows, rng) for rows in (places, patients, children, studies.everything())
+            _Draws(rows, rng) for rows in (places, patients, children, everything)
         )
 
     def unlabelled(self) -> tuple[Tensor, Tensor]:
