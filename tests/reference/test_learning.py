@@ -54,14 +54,17 @@ def test_subjects_weigh_the_same_however_often_they_were_sampled(studies):
     assert weights.tolist() == pytest.approx([4 / 16 / 5] * 5 + [4 / 16] * 15 + [4 / 20] * 20)
 
 
-def test_augmentation_changes_shares_and_invents_no_genus(studies):
-    shares = studies.communities.shares
-    varied = Augmentation(studies.communities.paths)(shares, np.random.default_rng(0))
-    genera = [path[-1].startswith("g__") for path in studies.communities.paths]
-    before, after = shares.toarray()[:, genera], varied.toarray()[:, genera]
-    assert varied.sum(axis=1) == pytest.approx(1, abs=1e-5)
-    assert not after[before == 0].any()
-    assert 0.1 < (after[before > 0] == 0).mean() < 0.6
+def test_augmentation_moves_a_taxon_along_its_own_lineage():
+    family = {"f__Lachnospiraceae": 1}
+    corpus = Communities.of(profiles_of([family, {"g__Blautia": 1}, {"g__Rothia": 1}]))
+    augment = Augmentation(corpus, np.ones(3))
+    varied = augment(corpus.shares[np.zeros(1000, int)], np.random.default_rng(0))
+    assert varied.sum(axis=1) == pytest.approx(1)
+    dominant = pd.Series([corpus.paths[at][-1] for at in varied.argmax(axis=1)])
+    shares = dominant.value_counts(normalize=True)
+    assert shares[["f__Lachnospiraceae", "g__Blautia", "o__Lachnospirales"]].min() > 0.1
+    # Rothia can only be a stray, which dominates where the sample's own taxon has no genus.
+    assert shares.get("g__Rothia", 0) < 0.03
 
 
 def test_the_network_learns_habitats_and_a_condition_for_a_new_lab(studies, recipe):
