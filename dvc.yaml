@@ -224,18 +224,21 @@ stages:
     foreach: ${reads.encoders}
     do:
       cmd: python -m stages.reads_fragment ${item}
-      params: [reads.name, reads.encoder, reads.fragments, seed]
+      params: [reads.corpus, reads.markers, reads.test_folds, reads.encoder, reads.fragments, seed]
       outs: ["data/reads/corpus/${item}"]
-      deps: ["data/raw/reads/${reads.name}/genomes",
-        stages/reads_fragment.py, taxalm/arrays.py, taxalm/files.py, taxalm/formats/content.py, taxalm/formats/fastx.py, taxalm/models/architecture.py, taxalm/reads/dna.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/pyarrow, data/versions/scipy]  # generated
+      deps: ["${reads.corpus}",
+        stages/reads_fragment.py, taxalm/arrays.py, taxalm/files.py, taxalm/formats/content.py, taxalm/formats/fastx.py, taxalm/models/architecture.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/sequences.py, data/versions/numpy, data/versions/pyarrow, data/versions/scipy]  # generated
   reads_pretrain:
     foreach: ${reads.encoders}
     do:
       cmd: python -m stages.reads_pretrain ${item}
-      params: [reads.encoder, reads.masking, reads.pretrain, reads.budget.pretrain_tokens, seed]
+      params: [
+        reads.encoder, reads.objective, reads.views, reads.masking, reads.pretrain,
+        reads.budget.pretrain_tokens, seed,
+      ]
       outs: ["models/reads/${item}"]
       deps: ["data/reads/corpus/${item}",
-        stages/reads_pretrain.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/masking.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/scipy, data/versions/torch]  # generated
+        stages/reads_pretrain.py, taxalm/files.py, taxalm/formats/content.py, taxalm/formats/fastx.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/reads/dna.py, taxalm/reads/metaberta/contrastive.py, taxalm/reads/metaberta/corpus.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/masking.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy, data/versions/torch]  # generated
   reads_control:
     foreach: ${reads.controls}
     do:
@@ -260,7 +263,7 @@ stages:
     params: [reads.finetune, reads.views, reads.budget.finetune_tokens, reads.test_folds, seed]
     outs: ["data/reads/finetuned/${item.marker}/${item.encoder}"]
     deps: ["models/reads/${item.encoder}", "data/reads/markers/${item.marker}",
-      stages/reads_finetune.py, taxalm/arrays.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/metaberta/finetuning.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
+      stages/reads_finetune.py, taxalm/arrays.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/placing.py, taxalm/profiles/taxonomy.py, taxalm/reads/comparison/baselines.py, taxalm/reads/comparison/markers.py, taxalm/reads/dna.py, taxalm/reads/metaberta/contrastive.py, taxalm/reads/metaberta/design.py, taxalm/reads/metaberta/dnabert.py, taxalm/reads/metaberta/embedding.py, taxalm/reads/metaberta/encoder.py, taxalm/reads/reference.py, taxalm/reads/taxa.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scikit-learn, data/versions/scipy, data/versions/torch, data/versions/transformers]  # generated
   reads_baselines:
     matrix: {marker: "${reads.markers}", method: "${reads.baselines}"}
     cmd: python -m stages.reads_baselines ${item.marker} ${item.method}

@@ -138,7 +138,6 @@ def mocks(folder: Path, marker: Marker) -> None:
         for _ in range(MOCKS):
             members = {genera[row]: row for row in rng.permutation(np.flatnonzero(tested))}
             named = [(genus in known, row) for genus, row in members.items() if genus[-1]]
-            named = [named[at] for at in rng.permutation(len(named))]
             chosen = [row for there, row in named if there][: MOCK_GENERA - lacking]
             chosen += [row for there, row in named if not there][:lacking]
             shares = rng.lognormal(size=len(chosen))

@@ -1,4 +1,7 @@
-"""Fine-tune one of `reads.finetuned` on a marker's lineages, anew for each test fold."""
+"""Fine-tune one of `reads.finetuned` on a marker's lineages, anew for each test fold.
+
+As for a frozen encoder, a fragment then gets the taxa of its nearest training fragments.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -9,10 +12,11 @@ from stages.common import Limit, param, run
 from stages.launch import checkpoint_folder, relaunch
 from taxalm.arrays import save_arrays
 from taxalm.files import atomic, write_json
+from taxalm.reads.comparison.baselines import learn
 from taxalm.reads.comparison.markers import Split, cross_validate, load_marker
+from taxalm.reads.metaberta.contrastive import Views, finetune
+from taxalm.reads.metaberta.embedding import embed
 from taxalm.reads.metaberta.encoder import load_encoder
-from taxalm.reads.metaberta.finetuning import Views, finetune
-from taxalm.reads.taxa import taxon_codes
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.settings import Budget, Optimisation
 from taxalm.training.step import join_processes
@@ -25,16 +29,15 @@ def main(encoder: str, name: str) -> None:
     relaunch("stages.reads_finetune")
 
     marker = load_marker(Path("data/reads/markers") / name)
-    codes = taxon_codes(marker.reference.lineages)[:, : marker.depths[-1] + 1]
     records: list[dict[str, Any]] = []
 
     def method(split: Split) -> np.ndarray:
         network = load_encoder(Path("models/reads") / encoder)
-        dna, taxa = marker.reference.dna.take(split.sequences), codes[split.sequences]
+        dna, taxa = marker.reference.dna.take(split.sequences), marker.codes[split.sequences, -1]
         with Checkpoint(checkpoint_folder()) as checkpoint:
-            model, record = finetune(network, dna, taxa, views, settings, budget, seed, checkpoint)
+            record = finetune(network, dna, taxa, views, settings, budget, seed, checkpoint)
         records.append(record)
-        return model.predict(marker.fragments.take(split.test))[:, marker.depths]
+        return learn("neighbours", marker, embed(network, marker.fragments), 0, seed, split)
 
     predicted = cross_validate(marker, method, folds)
     if join_processes().is_main_process:

@@ -8,9 +8,9 @@ markers:  # with the ranks that are scored
   28s: [phylum, order, family]
 simulate:
   demo: {seed: 0, genomes: 12, genome_length: 100000, sequences: 6}
-encoder: {hidden: 32, heads: 2, feedforward: 64}
+encoder: {hidden: 64}
 fragments: 5000
 trees: 10
-budget: {pretrain_tokens: 4.0e+5, finetune_tokens: 1.0e+5}
-finetune: {batch_size: 32}
+budget: {pretrain_tokens: 2.0e+6, finetune_tokens: 1.0e+6}
+views: {pairs: 64}
 test_folds: [0, 1]

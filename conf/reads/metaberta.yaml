@@ -1,4 +1,6 @@
 # The authors' 166M model and its training, on top of a profile: 'reads=[ncbi,metaberta]'.
+defaults: [masked, _self_]
+
 encoder: {k: 6, hidden: 2048, layers: 8, heads: 4, feedforward: 512, positions: rotary, length: 200}
 fragments: 7000000
 budget: {pretrain_tokens: null}
@@ -11,4 +13,3 @@ pretrain:
   batch_size: 1024  # 64 on each of four devices, four times over
   warmup_steps: 1000
   decay_share: 1.0
-  max_epochs: 1

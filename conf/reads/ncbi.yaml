@@ -13,21 +13,17 @@ download:
     count: 2000  # about 2.5 GB; the paper has 33,902
     groups: [bacteria, archaea]
     seed: 0
-    connection: {concurrency: 2, retries: 5, backoff: 2.0, timeout: 60.0}
   16s:
     kind: mothur
     url: https://raw.githubusercontent.com/marcomeola/DAIRYdb/65aa3bd15c74e9bb380884161be0cb758c8271d7/DAIRYdb_v1.2.4_20200604/DAIRYdb_v1.2.4_20200604_mothur/DAIRYdb_v1.2.4_20200604_mothur.tgz
     sha256: becb72a28e8e8a7a4f2c22e25fc45e1530c1ff6f60cdad8abf0894e562999f25
-    connection: ${reads.download.genomes.connection}
   its:
     kind: fungi
     base_url: ${reads.download.genomes.base_url}
     file: fungi.ITS.fna.gz
-    connection: ${reads.download.genomes.connection}
   28s:
     kind: fungi
     base_url: ${reads.download.genomes.base_url}
     file: fungi.28SrRNA.fna.gz
-    connection: ${reads.download.genomes.connection}
 controls: [untrained, dnabert]
 learners: [neighbours]  # a forest on embeddings takes hours with a thousand genera

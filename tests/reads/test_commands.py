@@ -52,7 +52,7 @@ def test_fit_classify_and_embed(taxalm, gene):
 
     assert "1 reads have under 6" in taxalm("reads embed reads.fq.gz --model model -o o.parquet")
     vectors = pd.read_parquet("o.parquet").set_index("Read")
-    assert vectors.shape == (3, 128)
+    assert vectors.shape == (3, 512)
     assert vectors.loc["=a"].to_numpy() == pytest.approx(vectors.loc["007"].to_numpy(), abs=1e-5)
     assert vectors.loc["c"].isna().all()
 

@@ -1,29 +1,41 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-import yaml
 
 from taxalm.errors import TaxalmError
 from taxalm.models.layout import PerSample, make_batch
-from taxalm.reads.dna import cut, encode, kmers, random_dna, reverse_complement, tiles
-from taxalm.reads.metaberta import own_encoder
+from taxalm.reads.dna import cut, decode, encode, kmers, random_dna, reverse_complement, tiles
+from taxalm.reads.metaberta import contrastive
+from taxalm.reads.metaberta.contrastive import Contrastive, Pairs, Views, finetune
 from taxalm.reads.metaberta.design import Design, variant
 from taxalm.reads.metaberta.dnabert import Dnabert
 from taxalm.reads.metaberta.embedding import embed, embed_either_strand, open_encoder
 from taxalm.reads.metaberta.encoder import Encoder, save_encoder
-from taxalm.reads.metaberta.finetuning import Taxonomic, Views, Windows, finetune
 from taxalm.reads.metaberta.masking import Fragments, Masking, pretrain
 from taxalm.reads.taxa import taxon_codes
 from taxalm.training.settings import Budget
-from tests.conftest import ROOT
+from tests.reads.test_stages import composed
 from tests.support import SETTINGS
 
 CPU = torch.device("cpu")
-SMALL = Design(k=4, hidden=16, layers=2, heads=2, feedforward=16, length=40)
+SMALL = Design(
+    k=4,
+    hidden=16,
+    layers=2,
+    heads=2,
+    feedforward=16,
+    length=40,
+    positions="rotary",
+    pooling="penultimate",
+)
+VIEWS = Views(pairs=32, mutation_rate=0.01, temperature=0.1, either_strand=False)
+CONTRASTIVE = replace(
+    SETTINGS, batch_size=1, dropout=0.0, learning_rate=1e-2, max_epochs=99, patience=99
+)
 
 
 def noise(*lengths):
@@ -84,34 +96,74 @@ def test_pretraining_learns_and_two_runs_agree():
     assert records[0]["val_loss"] < 0.6 * np.log(4**4)
 
 
-def test_the_taxonomic_loss_counts_every_rank():
-    objective = Taxonomic(Encoder(SMALL), np.array([[0, 0], [0, 1], [1, 2]]))
-    batch = make_batch(kmers(noise(9, 9), 4), CPU), torch.tensor([0, 2])
-    expected = -(np.log([2 / 3, 1 / 3]).mean() + np.log([1 / 3, 1 / 3]).mean())
-    assert objective(batch).item() == pytest.approx(expected)
+def test_the_contrastive_loss_is_the_chance_of_picking_a_window_of_the_same_label():
+    encoder = Encoder(replace(SMALL, layers=0, pooling="unit"))
+    with torch.no_grad():
+        encoder.words.weight[[0, 255]] = 3 * torch.eye(16)[:2]
+    batch = make_batch(kmers(encode(["AAAAA", "TTTT", "AAAA", "TTTT"]), 4), CPU)
+    objective, total = Contrastive(encoder, 0.5), np.e**2 + 2
+    for labels, chance in (([0, 1, 0, 1], np.e**2 / total), ([0, 0, 1, 1], 1 / total)):
+        assert objective((batch, torch.tensor([labels]))).item() == pytest.approx(
+            -4 * np.log(chance)
+        )
 
 
-def test_a_view_holds_a_share_of_one_windows_kmers_at_their_places():
-    dna = noise(40, 13)
-    windows = Windows(dna, np.array([0, 1]), 4, 40, Views(token_share=0.5))
-    batch, _ = windows.collate(np.arange(2), CPU, 0.0, np.arange(2))
-    assert batch.lengths.tolist() == [19, 5]
-    for row in range(2):
-        own = batch.samples == row
-        assert batch.ids[own].tolist() == kmers(dna, 4)[row][batch.positions[own]].tolist()
-
-
-def test_finetuning_classifies_held_out_sequences(gene):
-    codes, rows = taxon_codes(gene.lineages)[:, :4], np.arange(216)
-    known, held = rows[rows % 6 > 0], gene.dna.take(rows[::6])
-    encoder = Encoder(replace(SMALL, k=6, layers=1, length=100))
-    settings = replace(SETTINGS, batch_size=32, dropout=0.0, learning_rate=3e-2)
-    model, _ = finetune(
-        encoder, gene.dna.take(known), codes[known], Views(0.3), settings, Budget(), 0
+def test_a_pair_is_two_overlapping_windows_of_one_label():
+    dna, labels = noise(300, 300, 300, 25), np.array([0, 1, 1, 2])
+    pairs = Pairs(
+        dna, labels, np.array([0, 1, 3]), 4, 40, replace(VIEWS, pairs=99, mutation_rate=0)
     )
-    sources, starts = tiles(held, 100)
-    predicted = model.predict(cut(held, sources, starts, np.full(len(starts), 100)))
-    assert (predicted == codes[::6][sources])[:, 3].mean() > 0.7  # of six orders
+    windows, found = pairs.draw(np.random.default_rng(0))
+    texts = decode(dna)
+    places = [
+        next((row, text.find(window)) for row, text in enumerate(texts) if window in text)
+        for window in decode(windows)
+    ]
+    (first, second), (starts, other_starts) = np.array(places).T.reshape(2, 2, -1)
+    assert found.tolist() == labels[first].tolist() * 2 == labels[second].tolist() * 2
+    assert (set(first), set(second)) == ({0, 1, 3}, {0, 1, 2, 3})
+    assert 20 < np.abs(starts - other_starts).max() <= 40
+
+
+def neighbour_accuracy(encoder, gene):
+    """By genus, for windows of held-out sequences that straddle two of the known windows."""
+    rows = np.arange(216)
+    known, held = rows[rows % 6 > 0], rows[::6]
+    sources, starts = tiles(gene.dna.take(known), 100)
+    vectors = embed(encoder, cut(gene.dna, known[sources], starts, np.full(len(starts), 100)))
+    held, starts = held.repeat(5), np.tile(np.arange(30, 500, 100), 36)
+    queries = embed(encoder, cut(gene.dna, held, starts, np.full(len(starts), 100)))
+    return np.mean(known[sources[(queries @ vectors.T).argmax(axis=1)]] // 6 == held // 6)
+
+
+def test_pretraining_and_then_labels_each_bring_relatives_nearer(gene):
+    known = np.flatnonzero(np.arange(216) % 6)
+    dna, genera = gene.dna.take(known), taxon_codes(gene.lineages)[known, 5]
+    encoder = Encoder(replace(SMALL, k=6, hidden=32, layers=0, length=100, pooling="unit"))
+    views, budget = replace(VIEWS, pairs=64), Budget(steps=150)
+    untrained = neighbour_accuracy(encoder, gene)
+    contrastive.pretrain(encoder, dna, dna.take(np.arange(9)), views, CONTRASTIVE, budget, 0)
+    pretrained = neighbour_accuracy(encoder, gene)
+    finetune(encoder, dna, genera, views, CONTRASTIVE, budget, 0)
+    assert untrained + 0.1 < pretrained < neighbour_accuracy(encoder, gene)
+
+
+def test_finetuning_trains_the_layers_of_a_papers_encoder_and_changes_its_pooling(gene):
+    encoder = Encoder(SMALL)
+    before = encoder.layers[1].mlp["c_fc"].weight.clone()
+    settings = replace(CONTRASTIVE, batch_size=2, dropout=0.1)
+    views = replace(VIEWS, pairs=4, either_strand=True)
+    finetune(encoder, gene.dna, np.arange(216) // 6, views, settings, Budget(steps=3), 0)
+    assert not torch.equal(before, encoder.layers[1].mlp["c_fc"].weight)
+    save_encoder(Path("saved"), encoder)
+    vectors = embed_either_strand(open_encoder(Path("saved")), noise(30, 99))
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx([1, 1])
+
+
+def test_without_layers_a_vector_is_the_mean_of_its_kmers():
+    encoder, dna = Encoder(replace(SMALL, layers=1)), noise(9, 30)
+    expected = [encoder.words.weight[kmers(dna, 4)[row]].mean(dim=0).tolist() for row in (0, 1)]
+    np.testing.assert_allclose(embed(encoder, dna), expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("positions", ["rotary", "absolute"])
@@ -149,13 +201,9 @@ def test_dnabert_gets_the_ids_of_its_own_tokenizer():
 def test_designs_variants_and_the_configuration_agree():
     encoder = Encoder(SMALL)
     assert sum(p.numel() for p in encoder.parameters()) - 258 * 16 == SMALL.parameters
-    common, preset, sweep = (
-        yaml.safe_load((ROOT / f"conf/reads/{name}.yaml").read_text())
-        for name in ("common", "metaberta", "sweep")
-    )
-    assert (common["encoder"], common["views"]) == (asdict(Design()), asdict(Views()))
-    assert common["finetune"] == asdict(own_encoder.SETTINGS)
-    base = Design(**preset["encoder"])
+    sweep = composed("reads=[ncbi,metaberta,sweep]")["reads"]
+    base = Design(**sweep["encoder"])
+    assert (sweep["objective"], base.pooling) == ("masked", "penultimate")
     assert round(base.parameters / 1e6) == 151
     assert len({variant(name, base, 7) for name in sweep["encoders"]}) == len(sweep["encoders"])
     assert variant("k-3", base, 7) == (replace(base, k=3), 7)

@@ -7,14 +7,17 @@ import shutil
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 
 from stages import compose
+from taxalm.reads.comparison.markers import load_marker
+from taxalm.reads.dna import decode
+from taxalm.tokens.sequences import load_sequences
 from tests.conftest import ROOT
 
 MINIATURE = [
-    "reads=demo",
     "reads.simulate.demo={genomes:2,genome_length:6000,sequences:4}",
     "reads.encoder={k:4,hidden:8,feedforward:8}",
     "reads.encoders=[base,k-3]",
@@ -40,14 +43,17 @@ def jobs(reads):
         for values in product(*(reads[over[8:-1]] for over in loops.values())):
             known = dict(zip(loops, values, strict=True), key=values[0])
             text = json.dumps([body["cmd"].split()[2:], body["deps"], body["outs"]])
-            for variable, value in (known | {"reads.name": reads["name"]}).items():
+            for variable, value in (
+                known | {f"reads.{key}": reads[key] for key in ("name", "corpus")}
+            ).items():
                 text = text.replace(f"${{{variable}}}", value)
             yield json.loads(text)
 
 
-def test_the_stages_run_from_simulation_to_the_report(monkeypatch):
+@pytest.mark.parametrize("profile", ["reads=demo", "reads=[demo,masked]"])
+def test_the_stages_run_from_simulation_to_the_report(monkeypatch, profile):
     monkeypatch.setattr("taxalm.reads.comparison.markers.MAPPED", 60)
-    params = composed(*MINIATURE)
+    params = composed(profile, *MINIATURE)
     del params["reads"]["markers"]["its"], params["reads"]["markers"]["28s"]
     Path("params.yaml").write_text(yaml.safe_dump(params))
     for (script, *words), deps, outs in jobs(params["reads"]):
@@ -62,6 +68,11 @@ def test_the_stages_run_from_simulation_to_the_report(monkeypatch):
     page = Path("metrics/reads.html").read_text()
     assert "are simulated" in page
     assert len(re.findall("<img", page)) == 4  # accuracy, a map, Zipf curves, the sweep
+
+    corpus = set(decode(load_sequences(Path("data/reads/corpus/base/train.safetensors"))))
+    marker = load_marker(Path("data/reads/markers/16s"))
+    seen = np.isin(decode(marker.reference.dna), list(corpus))
+    assert set(marker.folds[seen]) == (set(range(1, 10)) if profile == "reads=demo" else set())
 
     shutil.rmtree("data/raw/reads/demo/16s")
     with pytest.raises(ValueError, match=r"16s must hold one sequences\.\*"):

@@ -1,4 +1,4 @@
-"""The pretraining corpus: fragments drawn evenly from genomes, and their k-mer spectra."""
+"""The pretraining corpus: marker genes or fragments of genomes, and its k-mer spectra."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,11 +24,9 @@ def draw_fragments(genomes: Sequence[Path], length: int, count: int, seed: int) 
     drawn = [np.empty((0, length), np.uint8)]
     wanted = count
     for done, path in enumerate(tqdm(genomes, "genomes", disable=None)):
-        dna = encode([record.bases for record in read_records(path)])
-        sources, starts = tiles(dna, length)
-        rows = cut(dna, sources, starts, np.full(len(starts), length)).ids.reshape(-1, length)
-        clean = np.flatnonzero((rows != UNKNOWN).all(axis=1))
-        drawn.append(rows[rng.permutation(clean)[: wanted // (len(genomes) - done)]])
+        rows = clean_tiles(encode([record.bases for record in read_records(path)]), length)
+        order = rng.permutation(len(rows))[: wanted // (len(genomes) - done)]
+        drawn.append(rows.ids.reshape(-1, length)[order])
         wanted -= len(drawn[-1])
     fragments = np.concatenate(drawn)
     if len(fragments) < 2:
@@ -40,8 +38,28 @@ def draw_fragments(genomes: Sequence[Path], length: int, count: int, seed: int) 
     return Sequences.from_lengths(fragments.ravel(), np.full(len(fragments), length))
 
 
+def clean_tiles(dna: Sequences, length: int) -> Sequences:
+    """All whole, adjacent fragments that hold no unknown base."""
+    sources, starts = tiles(dna, length)
+    rows = cut(dna, sources, starts, np.full(len(starts), length)).ids.reshape(-1, length)
+    rows = rows[(rows != UNKNOWN).all(axis=1)]
+    return Sequences.from_lengths(rows.ravel(), np.full(len(rows), length))
+
+
+def draw_genes(genes: Sequences, bases: int, seed: int) -> Sequences:
+    """Shuffled sequences, up to so many bases."""
+    order = np.random.default_rng(seed).permutation(len(genes))
+    order = order[np.cumsum(genes.lengths[order]) <= bases]
+    if len(order) < 2:
+        raise TaxalmError(
+            f"The markers give {len(order)} sequences to pretrain on. Leave some folds out of "
+            "reads.test_folds, as those are never pretrained on, or raise reads.fragments."
+        )
+    return genes.take(order)
+
+
 def hold_out(dna: Sequences) -> tuple[Sequences, Sequences]:
-    """Training and validation fragments, from shuffled ones."""
+    """Training and validation sequences, from shuffled ones."""
     held = int(np.clip(VALIDATION_SHARE * len(dna), 1, MAX_VALIDATION))
     training = Sequences.from_lengths(dna.ids[dna.offsets[held] :], dna.lengths[held:])
     return training, dna.take(np.arange(held))

@@ -12,17 +12,24 @@ SUBFOLDER = "encoder"  # where `taxalm reads fit` keeps one
 
 @dataclass(frozen=True)
 class Design(Shape):
-    k: int = 6
-    hidden: int = 128
-    layers: int = 2
-    heads: int = 4
-    feedforward: int = 256
-    positions: Literal["absolute", "rotary"] = "rotary"
-    length: int = 200  # bases in a pretraining fragment, and in the longest input
+    k: int
+    hidden: int
+    layers: int  # with none, a sequence's vector is the mean of its k-mers' vectors
+    heads: int
+    feedforward: int
+    positions: Literal["absolute", "rotary"]
+    length: int  # bases in a training window, and in the longest input
+    # The mean over tokens: of the last layer, scaled to length one; of the last layer but one, as
+    # in the paper; or of the last layer after its layer norm.
+    pooling: Literal["unit", "penultimate", "final"]
 
     def __post_init__(self) -> None:
-        if min(self.hidden, self.layers, self.heads, self.feedforward) < 1:
-            raise TaxalmError("hidden, layers, heads and feedforward must be positive.")
+        if min(self.hidden, self.layers + 1, self.heads, self.feedforward) < 1:
+            raise TaxalmError("hidden, heads and feedforward must be over 0, and layers 0 or more.")
+        if self.pooling not in ("unit", "penultimate", "final"):
+            raise TaxalmError(f"pooling is {self.pooling!r}; make it unit, penultimate or final.")
+        if self.pooling == "penultimate" and not self.layers:
+            raise TaxalmError("pooling is 'penultimate', and there are no layers. Make it unit.")
         if self.hidden % (2 * self.heads):
             raise TaxalmError(f"hidden is {self.hidden}; make it a multiple of twice the heads.")
         if not 3 <= self.k <= 6:
@@ -43,12 +50,13 @@ def variant(name: str, design: Design, fragments: int) -> tuple[Design, int]:
         return design, fragments
     setting, _, text = name.partition("-")
     settings = [*(field.name for field in fields(Design)), "fragments"]
-    if setting not in settings or not (setting == "positions" or text.isdecimal()):
+    worded = setting in ("positions", "pooling")
+    if setting not in settings or not (worded or text.isdecimal()):
         raise TaxalmError(
             f"There is no encoder {name!r}. Name {BASE}, or a setting with its value, such as "
             f"k-3. The settings are {', '.join(settings)}."
         )
     if setting == "fragments":
         return design, int(text)
-    value = text if setting == "positions" else int(text)
+    value = text if worded else int(text)
     return replace(design, **{setting: value}), fragments  # type: ignore[arg-type]

@@ -51,4 +51,8 @@ def embed(encoder: Encoder | Dnabert, dna: Sequences) -> np.ndarray:
 
 
 def embed_either_strand(encoder: Encoder | Dnabert, dna: Sequences) -> np.ndarray:
-    return (embed(encoder, dna) + embed(encoder, reverse_complement(dna))) / 2
+    """The mean over both strands, scaled to length one again if the encoder's vectors have it."""
+    vectors = (embed(encoder, dna) + embed(encoder, reverse_complement(dna))) / 2
+    if isinstance(encoder, Encoder) and encoder.architecture.pooling == "unit":
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors

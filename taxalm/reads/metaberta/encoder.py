@@ -1,4 +1,4 @@
-"""A bidirectional transformer over overlapping k-mers.
+"""Vectors of overlapping k-mers, under any number of bidirectional transformer layers.
 
 It departs from the paper's RoBERTa in four ways. Relative positions are rotary, where the paper
 learns relative keys. Layer norms come before each sublayer. There are no CLS and SEP tokens, as
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from taxalm.files import atomic, check_format, read_json, reading, write_json
 from taxalm.models.backbone import INIT_STD, Block
@@ -39,7 +40,6 @@ class Encoder(Network):
     def __init__(self, design: Design, seed: int = 0) -> None:
         super().__init__()
         self.architecture = design
-        self.finetuned = False
         self.mask_id = 4**design.k + 1
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
@@ -80,20 +80,24 @@ class Encoder(Network):
             states = block(states, batch.layout, angles)
         return self.norm(states) if depth is None else states
 
+    def vectors(self, batch: Batch) -> Tensor:
+        """(sequences, hidden), pooled as the design says."""
+        pooling, layers = self.architecture.pooling, len(self.layers)
+        depth = {"unit": layers, "penultimate": layers - 1, "final": None}[pooling]
+        if depth == 0 and self.places is None:  # the same sum, without a vector for each token
+            starts = batch.lengths.cumsum(0) - batch.lengths
+            sums = functional.embedding_bag(batch.ids, self.words.weight, starts, mode="sum")
+        else:
+            sums = batch.sum_by_sample(self(batch, depth))
+        return functional.normalize(sums) if pooling == "unit" else sums / batch.lengths[:, None]
+
     def pool(self, dna: Sequences, device: torch.device) -> Tensor:
-        """The mean of the last layer but one, as in the paper; of the last, once fine-tuned."""
-        batch = make_batch(kmers(dna, self.k), device)
-        return mean_states(self(batch, None if self.finetuned else len(self.layers) - 1), batch)
-
-
-def mean_states(states: Tensor, batch: Batch) -> Tensor:
-    return batch.sum_by_sample(states) / batch.lengths[:, None]
+        return self.vectors(make_batch(kmers(dna, self.k), device))
 
 
 def save_encoder(folder: Path, encoder: Encoder) -> None:
-    about = {"format": FORMAT, "finetuned": encoder.finetuned}
     with atomic(folder) as draft:
-        write_json(draft / FILES[0], {**about, "design": asdict(encoder.architecture)})
+        write_json(draft / FILES[0], {"format": FORMAT, "design": asdict(encoder.architecture)})
         save_weights(draft / FILES[1], encoder.state_dict())
 
 
@@ -101,9 +105,12 @@ def load_encoder(folder: Path) -> Encoder:
     about = read_json(folder / FILES[0])
     with reading(folder / FILES[1], KeyError, TypeError, RuntimeError):
         check_format(folder, about["format"], FORMAT)
-        encoder, weights = Encoder(Design(**about["design"])), load_weights(folder / FILES[1])
-        encoder.load_state_dict(_from_format_1(weights) if about["format"] == 1 else weights)
-        encoder.finetuned = about["finetuned"]
+        design, weights = about["design"], load_weights(folder / FILES[1])
+        if about["format"] == 1:
+            design["pooling"] = "final" if about["finetuned"] else "penultimate"
+            weights = _from_format_1(weights)
+        encoder = Encoder(Design(**design))
+        encoder.load_state_dict(weights)
     return encoder
 
 

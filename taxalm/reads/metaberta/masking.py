@@ -9,9 +9,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from taxalm.errors import TaxalmError
 from taxalm.models.hardware import send
 from taxalm.models.layout import Batch, make_batch
 from taxalm.reads.dna import kmers
+from taxalm.reads.metaberta.corpus import clean_tiles
 from taxalm.reads.metaberta.encoder import Encoder
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
@@ -105,7 +107,10 @@ def pretrain(
 ) -> dict[str, Any]:
     """Train the encoder in place. The record's losses are in nats a masked k-mer."""
     known, held = (
-        Fragments(dna, encoder.k, encoder.mask_id, masking) for dna in (training, validation)
+        Fragments(clean_tiles(dna, encoder.window), encoder.k, encoder.mask_id, masking)
+        for dna in (training, validation)
     )
+    if not (len(known.dna) and len(held.dna)):
+        raise TaxalmError(f"Too few sequences have {encoder.window} bases. Lower encoder.length.")
     objective = MaskedKmers(encoder, masking.share)
     return train(objective, known, held, settings, budget, seed, checkpoint, "Pretraining")

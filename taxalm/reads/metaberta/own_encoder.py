@@ -1,45 +1,40 @@
 """An encoder for a user's reference, which `taxalm reads embed` then applies to reads."""
 
+from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
+
+import yaml
 
 from taxalm.errors import TaxalmError
 from taxalm.files import cache_folder
 from taxalm.profiles.taxonomy import RANKS
+from taxalm.reads.metaberta.contrastive import Views, finetune
 from taxalm.reads.metaberta.design import Design
 from taxalm.reads.metaberta.embedding import open_encoder
 from taxalm.reads.metaberta.encoder import Encoder, save_encoder
-from taxalm.reads.metaberta.finetuning import Views, finetune
 from taxalm.reads.reference import Reference
 from taxalm.reads.taxa import taxon_codes
 from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.settings import Budget, Optimisation
 
-# conf/reads/common.yaml holds the same for the pipeline.
-SETTINGS = Optimisation(
-    optimiser="muon",
-    learning_rate=1e-2,
-    rate_width=128,
-    weight_decay=0.03,
-    dropout=0.0,
-    batch_size=128,
-    warmup_steps=50,
-    decay_share=0.7,
-    max_epochs=40,
-    eval_every=1,
-    eval_unit="epochs",
-    patience=40,
-)
+_PAIRS_WITH_LAYERS = 16  # layers cost far more for each window
 
 
 def train_encoder(
     folder: Path, reference: Reference, start: Path | None, steps: int, seed: int
 ) -> None:
     """Fine-tune on both strands, down to genus. A killed run resumes."""
-    encoder = open_encoder(start) if start else Encoder(Design(), seed)
+    conf = yaml.safe_load((files("taxalm") / "conf/reads/encoder.yaml").read_bytes())
+    encoder = open_encoder(start) if start else Encoder(Design(**conf["encoder"]), seed)
     if not isinstance(encoder, Encoder):
         raise TaxalmError(f"{start} is a DNABERT, which is only used frozen. Leave out --from.")
-    codes = taxon_codes(reference.lineages)[:, : RANKS.index("genus") + 1]
-    views, budget = Views(either_strand=True), Budget(steps=steps)
+    genera = taxon_codes(reference.lineages)[:, RANKS.index("genus")]
+    views = replace(Views(**conf["views"]), either_strand=True)
+    views = replace(views, pairs=_PAIRS_WITH_LAYERS) if len(encoder.layers) else views
+    # The steps alone end the run, however small the reference is.
+    settings = replace(Optimisation(**conf["finetune"]), max_epochs=steps, patience=steps)
+    settings, budget = replace(settings, eval_every=100, eval_unit="steps"), Budget(steps=steps)
     with Checkpoint(cache_folder() / "checkpoints") as checkpoint:
-        finetune(encoder, reference.dna, codes, views, SETTINGS, budget, seed, checkpoint)
+        finetune(encoder, reference.dna, genera, views, settings, budget, seed, checkpoint)
         save_encoder(folder, encoder)

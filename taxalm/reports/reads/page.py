@@ -75,7 +75,7 @@ def _training(study: ReadsStudy, caveat: str) -> list[Block]:
     if figures.swept(study) and study.plan.learners:
         caption = (
             f"One setting at a time. Accuracy is that of {study.plan.learners[0]}, over all "
-            "markers and ranks. Losses at different k are of different vocabularies."
+            "markers and ranks. Masked losses at different k are of different vocabularies."
         )
         blocks.append(Picture(caption, figures.sweeps(study, caveat)))
     return blocks
