@@ -62,7 +62,7 @@ def test_only_stages_that_hold_a_network_import_torch(stage):
         ("reads_download", ["taxalm/profiles/taxonomy.py", "taxalm/formats/fastx.py"]),
         (
             "reads_pretrain",
-            ["taxalm/reads/classifier/model.py", "taxalm/reads/metaberta/finetuning.py"],
+            ["taxalm/reads/classifier/model.py", "taxalm/reads/comparison/baselines.py"],
         ),
         ("reads_finetune", ["taxalm/reads/classifier/model.py", "taxalm/formats/sheet.py"]),
     ],
