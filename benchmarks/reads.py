@@ -38,6 +38,7 @@ LENGTH, ERROR_RATE = 200, 0.005
 FAMILY = RANKS.index("family")
 MOCKS, MOCK_GENERA, MOCK_READS = 20, 20, 1000
 TIMED_READS, TIMED_LENGTH = 400_000, 250
+MOST_FOR_PEERS = 20_000  # references
 
 
 def windows(
@@ -177,7 +178,8 @@ def speed(folder: Path, marker: Marker, size: str) -> None:
     print("fit: {:.0f} s of CPU, {:.2f} GB".format(*run(*TAXALM, "fit", grown, "-o", model)))
 
     distinct: dict[str, None] = {}
-    while len(distinct) < TIMED_READS:
+    timed = TIMED_READS if int(size) <= MOST_FOR_PEERS else TIMED_READS // 4
+    while len(distinct) < timed:
         dna = windows(held, rng.integers(len(held.dna), size=20_000), TIMED_LENGTH, rng)
         distinct |= dict.fromkeys(decode(mutate(dna, np.full(len(dna), ERROR_RATE), rng)))
 
@@ -193,8 +195,8 @@ def speed(folder: Path, marker: Marker, size: str) -> None:
         )
 
     options = "--model", model, "-o", folder / "out.tsv"
-    report("taxalm", lambda reads: run(*TAXALM, "classify", reads, *options), TIMED_READS)
-    if int(size) <= 20_000:
+    report("taxalm", lambda reads: run(*TAXALM, "classify", reads, *options), timed)
+    if int(size) <= MOST_FOR_PEERS:
         reference, _ = read_reference(grown)
         report("Kraken 2", Kraken(folder, reference).classify, TIMED_READS)
         report("SINTAX", Sintax(folder, reference).classify, 3000)

@@ -56,10 +56,11 @@ def test_a_score_is_the_weight_of_the_shared_words(gene, monkeypatch):
     assert search(index, encode(reads), 2).scores[:, :44].tolist() == expected
 
 
-def test_a_few_blocks_hold_the_best_reference_with_its_exact_score(gene, monkeypatch):
-    monkeypatch.setattr(index_module, "_LONGEST_LIST", 8)
+@pytest.mark.parametrize("longest", [8, 99])
+def test_a_few_blocks_hold_the_best_reference_with_its_exact_score(gene, monkeypatch, longest):
+    monkeypatch.setattr(index_module, "_LONGEST_LIST", longest)
     rng = np.random.default_rng(0)
-    copies = gene.dna.take(np.arange(216).repeat(6))
+    copies = gene.dna.take(np.arange(216).repeat(14))
     index = Index.build(mutate(copies, np.full(len(copies), 0.02), rng))
     reads = encode(reads_of(gene, np.arange(216)))
     few, every = search(index, reads, 4), search(index, reads, index.blocks)

@@ -26,6 +26,7 @@ _WEIGHT_PER_NAT = 6
 _LONGEST_LIST = 24
 _DENSE_BYTES = 1 << 29
 _RANKING_ENTRIES = 1500  # of the lists of a read's rarest k-mers, from which blocks are ranked
+_BISECTED = 16  # a list with more entries for each scored block is searched, and not read through
 _DENSE = 0xFFFFFF  # in place of a list's length
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
@@ -297,6 +298,18 @@ def _highest(values: np.ndarray, chosen: np.ndarray) -> None:
 
 
 @kernel
+def _bisect(entries: np.ndarray, chosen: np.ndarray, found: np.ndarray) -> None:
+    """Copy the masks of the chosen blocks from one k-mer's list. Both are in ascending order."""
+    low = 0
+    for slot, block in enumerate(chosen):
+        if low < len(entries) and entries[low, 0] < block:  # neighbouring blocks need no search
+            low += int(np.searchsorted(entries[low:, 0], block))
+        if low < len(entries) and entries[low, 0] == block:
+            found[slot] = entries[low, 1]
+            low += 1
+
+
+@kernel
 def _gather(
     postings: np.ndarray,
     masks: np.ndarray,
@@ -315,6 +328,8 @@ def _gather(
         if lengths[at] == _DENSE:
             for slot in range(len(chosen)):
                 found[slot, at] = masks[place, np.uint64(chosen[slot])]
+        elif lengths[at] > _BISECTED * len(chosen):
+            _bisect(postings[place : place + lengths[at]], chosen, found[:, at])
         else:
             for entry in range(place, place + lengths[at]):
                 taken = slots[min(np.uint64(postings[entry, 0]), last)]
