@@ -28,6 +28,9 @@ _NOT_A_SPECIES = re.compile(r"_(?:group|clade|cluster|lineage)$|_incertae_sedis_
 _LATIN_WORD = re.compile(r"(?:Candidatus_)?[A-Z][a-z]+")
 # Each release of SILVA and RDP files the organelles at another rank.
 _ORGANELLE_RANKS = {"Chloroplast": (2, ORDER, FAMILY, GENUS), "Mitochondria": (FAMILY, GENUS)}
+# DAIRYdb fills an unnamed rank with the name above and the rank's own: `Atribacteria_Order`.
+_RANK_WORDS = ("Phylum", "Class", "Order", "Family", "Genus", "Species")
+_STATED_RANK = re.compile(rf"_({'|'.join(_RANK_WORDS)})$")
 _MAX_LEVELS = 64
 
 Anchor = tuple[int, int]  # a level's position, and its rank as an index
@@ -94,6 +97,8 @@ def _anchors(names: list[str | None], top: str | None) -> list[Anchor]:
 def _known_ranks(name: str, top: str | None) -> tuple[int, ...]:
     if name in _ORGANELLE_RANKS:
         return _ORGANELLE_RANKS[name]
+    if stated := _STATED_RANK.search(name):
+        return (_RANK_WORDS.index(stated[1]) + 1,)
     if name in KINGDOMS or not _LATIN_WORD.fullmatch(name):
         return ()
     ranks = tuple("kpcofg".index(found[0]) for found in find(name) if _lies_in(found, top))

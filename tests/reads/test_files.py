@@ -114,6 +114,18 @@ def test_a_header_is_read_down_to_its_lowest_taxon(header, lowest):
     assert spell(reference.lineages[0]).endswith(lowest)
 
 
+@pytest.mark.parametrize(
+    "above",
+    ["Atribacteria", "Firmicutes;Syntrophothermus", "Bacteroidetes;Bacteroidetes_vadinHA17"],
+)
+def test_dairydbs_fillers_keep_the_ranks_that_they_state(above):
+    names = ["Bacteria", *above.split(";")]
+    fillers = ["Class", "Order", "Family", "Genus", "Species"][len(names) - 2 :]
+    names += [f"{names[-1]}_{rank}" for rank in fillers]
+    reference, _ = read_reference(saved(f">{';'.join(names)};\nACGT\n"))
+    assert reference.lineages == [(*names[:-1], None)]
+
+
 def test_an_odd_lineage_is_placed_as_far_as_is_certain_and_counted():
     odd = "Eukaryota;Newclade;Otherclade;Thirdclade;Zea mays"
     reference, notes = read_reference(saved(f">a {PREFIXED}\nACGT\n>B.1.9 {odd}\nACGG\n"))
