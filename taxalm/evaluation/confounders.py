@@ -29,7 +29,8 @@ def find_confounders(task: Task, metadata: pd.DataFrame, seed: int) -> pd.DataFr
     else:
         truth, metric = labels.to_numpy(float), "correlation"
         answers = truth[:, None]
-    folds = make_folds(task, FOLDS, seed)
+    metadata = metadata.loc[:, metadata.nunique(dropna=False) > 1]
+    folds = np.empty(0) if metadata.empty else make_folds(task, FOLDS, seed)
     outputs = {
         name: _level_means(_levels(column), answers, folds) for name, column in metadata.items()
     }

@@ -4,12 +4,13 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedGroupKFold
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.task import GROUP, Task
 
 FOLDS = 5
+_MANY_GROUPS = 500  # scikit-learn places each group in a Python loop, which single rows can skip
 
 
 def strata(task: Task, folds: int) -> np.ndarray:
@@ -34,8 +35,11 @@ def make_folds(task: Task, folds: int, seed: int) -> np.ndarray:
         labels[:] = 0
     fold_of = np.empty(len(groups), dtype=int)
     splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
+    if len(np.unique(groups)) == len(groups) > _MANY_GROUPS:
+        splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")  # the report says so
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
         for fold, (_, held_out) in enumerate(splitter.split(labels, labels, groups)):
             fold_of[held_out] = fold
     return fold_of

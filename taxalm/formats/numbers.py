@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, digit groups and percent signs."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
@@ -30,8 +31,8 @@ def is_number(cell: str) -> bool:
 
 def holds_numbers(cells: Sequence[str]) -> bool:
     """True from a fifth on, so that stray words among numbers are refused and not ignored."""
-    filled = [cell for cell in cells if cell.strip()]
-    return 5 * sum(map(is_number, filled)) >= len(filled) > 0
+    filled = Counter(cell for cell in cells if cell.strip())
+    return 5 * sum(times for cell, times in filled.items() if is_number(cell)) >= filled.total() > 0
 
 
 def parse_numbers(

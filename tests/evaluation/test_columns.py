@@ -6,8 +6,10 @@ import pytest
 
 from taxalm.errors import TaxalmError
 from taxalm.evaluation.columns import holds_quantity, positive_class
+from taxalm.evaluation.folds import make_folds
 from taxalm.evaluation.spelling import respell, unify
 from taxalm.evaluation.subjects import find_subjects, independent_groups
+from taxalm.evaluation.task import GROUP, Task
 from tests.support import profiles_of
 
 ROWS = np.arange(60)
@@ -118,3 +120,12 @@ def test_ordinary_columns_get_no_question():
         "plate": [f"W{row % 13}" for row in ROWS],
     }
     assert find_subjects(sheet(**columns), text(ROWS // 3 % 2).to_frame(), [], "sheet") is None
+
+
+@pytest.mark.parametrize(("rows", "size"), [(100, 1), (600, 1), (600, 3)])
+def test_folds_share_out_the_classes_and_keep_groups_whole(rows, size):
+    groups = np.arange(rows) // size
+    table = pd.DataFrame({"y": text(groups % 4 == 0), GROUP: groups})
+    table["fold"] = make_folds(Task("task", "classification", ("y",), table), 5, 0)
+    assert table.groupby(GROUP)["fold"].nunique().max() == 1
+    assert table.query("y == 'True'")["fold"].value_counts().tolist() == [rows // 20] * 5
