@@ -35,7 +35,8 @@ def score_pair(
     def table(rows: pd.DataFrame) -> Profiles:
         ids = studies.metadata[SAMPLE][rows.index]
         chosen = corpus.take(pd.Index(corpus.ids).get_indexer(ids))
-        seen = np.where(chosen.abundances.sum(axis=0) > 0, np.array(chosen.lineages, object), None)
+        totals = zip(chosen.lineages, chosen.abundances.sum(axis=0), strict=True)
+        seen = [lineage if total else None for lineage, total in totals]
         return Profiles(*sum_columns(chosen.abundances, seen), chosen.metadata[[SAMPLE]])
 
     train = train.sample(frac=1, random_state=0).groupby(CASE).head(MOST_A_CLASS)
