@@ -49,14 +49,14 @@ stages:
   filter:
     cmd: python -m stages.filter
     params: [filter]
-    outs: [data/filtered]
+    outs: [data/filtered, data/metrics/filter.json]
     metrics: [metrics/stages/filter.json: {cache: false}]
     deps: [data/parsed,
       stages/filter.py, taxalm/files.py, taxalm/profiles/parquet.py, taxalm/profiles/quality.py, taxalm/profiles/table.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
   split:
     cmd: python -m stages.split
     params: [split]
-    outs: [data/split]
+    outs: [data/split, data/metrics/split.json]
     metrics: [metrics/stages/split.json: {cache: false}]
     deps: [data/filtered,
       stages/split.py, taxalm/files.py, taxalm/profiles/groups.py, taxalm/profiles/parquet.py, taxalm/profiles/partition.py, taxalm/profiles/table.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
@@ -69,7 +69,7 @@ stages:
   vocab:
     cmd: python -m stages.vocab
     params: [vocab, filter.min_abundance]
-    outs: [data/vocab]
+    outs: [data/vocab, data/metrics/vocab.json]
     metrics: [metrics/stages/vocab.json: {cache: false}]
     deps: [data/split/train.parquet, data/split/validation.parquet,
       stages/vocab.py, taxalm/files.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encoding.py, taxalm/tokens/taxa.py, taxalm/tokens/vocabulary.py, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy]  # generated
@@ -90,7 +90,7 @@ stages:
     do:
       cmd: python -m stages.pretrain ${key}
       params: ["models.${key}", pretrain, seed, budget.pretrain_flops, budget.pretrain_tokens]
-      outs: ["models/${key}/pretrained", "results/pretrain/${key}.json"]
+      outs: ["models/${key}/pretrained", "results/pretrain/${key}.json", "data/metrics/pretrain-${key}.json"]
       metrics: ["metrics/stages/pretrain-${key}.json": {cache: false}]
       deps: [data/tokens/corpus, data/vocab, "taxalm/models/${item.kind}.py", "taxalm/training/pretrain_${item.kind}.py",
         stages/pretrain.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/folder.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/models/output.py, taxalm/models/untrained.py, taxalm/tokens/encoding.py, taxalm/tokens/sequences.py, taxalm/training/checkpoint.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/pretraining.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/torch]  # generated
@@ -113,7 +113,7 @@ stages:
     matrix: {model: "${models}", init: "${study.inits}", task: "${tasks}", seed: "${study.seeds}"}
     cmd: python -m stages.finetune ${item.model} ${item.init} ${item.task} ${item.seed}
     params: [finetune, match_names, budget.finetune_flops]
-    outs: ["results/finetune/${key}.safetensors"]
+    outs: ["results/finetune/${key}.safetensors", "data/metrics/finetune-${key}.json"]
     metrics: ["metrics/stages/finetune-${key}.json": {cache: false}]
     deps: ["models/${item.model}/${item.init}", "data/tasks/${item.task}",
       stages/finetune.py, taxalm/evaluation/predictions.py, taxalm/evaluation/splits.py, taxalm/evaluation/task.py, taxalm/files.py, taxalm/models/architecture.py, taxalm/models/backbone.py, taxalm/models/dropout.py, taxalm/models/embedding.py, taxalm/models/folder.py, taxalm/models/gpt2.py, taxalm/models/hardware.py, taxalm/models/layout.py, taxalm/models/network.py, taxalm/models/set.py, taxalm/models/untrained.py, taxalm/profiles/names.parquet, taxalm/profiles/names.py, taxalm/profiles/parquet.py, taxalm/profiles/placing.py, taxalm/profiles/quality.py, taxalm/profiles/table.py, taxalm/profiles/taxonomy.py, taxalm/tokens/encode.py, taxalm/tokens/encoding.py, taxalm/tokens/matching.py, taxalm/tokens/schemes.py, taxalm/tokens/sequences.py, taxalm/tokens/synonyms.py, taxalm/tokens/synonyms.tsv, taxalm/training/checkpoint.py, taxalm/training/finetuning.py, taxalm/training/labels.py, taxalm/training/loop.py, taxalm/training/objective.py, taxalm/training/optimisers.py, taxalm/training/ridge.py, taxalm/training/settings.py, taxalm/training/step.py, data/versions/accelerate, data/versions/numpy, data/versions/pandas, data/versions/pyarrow, data/versions/scipy, data/versions/torch]  # generated

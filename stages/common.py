@@ -51,7 +51,10 @@ def write_report(folder: Path, notes: list[str], **counts: int) -> None:
 def write_metrics(name: str, **values: object) -> None:
     """Write metrics/stages/NAME.json, for `dvc metrics diff`."""
     rounded = {key: round(x, 4) if isinstance(x, float) else x for key, x in values.items()}
-    write_json(Path(f"metrics/stages/{name}.json"), rounded)
+    # `dvc push` leaves out files that git tracks, and another machine would then rerun the stage.
+    # It does take the copy in data/, which has the same hash and so stands in for both.
+    for folder in ("metrics/stages", "data/metrics"):
+        write_json(Path(folder, f"{name}.json"), rounded)
 
 
 def run(main: Callable[..., None]) -> None:
