@@ -108,7 +108,10 @@ def test_edits_rerun_only_the_stages_that_they_concern(clone):
     assert stale_after(clone, "taxalm/models/gpt2.py") & PRETRAIN == {"pretrain@tiny"}
     assert stale_after(clone, "taxalm/models/set.py") & PRETRAIN == {"pretrain@set-tiny"}
     field = "    interaction: bool", "    frozen: bool\n    interaction: bool"
-    assert stale_after(clone, "taxalm/training/finetuning.py", *field) == {*FINETUNE, "blend@biome-0"}
+    assert stale_after(clone, "taxalm/training/finetuning.py", *field) == {
+        *FINETUNE,
+        "blend@biome-0",
+    }
     clone.edit("taxalm/reports/study/figures.py", "// 60", "// 40")
     assert stale_after(clone, "stages/describe.py") == {"describe", "report"}
 
