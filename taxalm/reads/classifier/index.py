@@ -29,7 +29,13 @@ _RANKING_ENTRIES = 1500  # of the lists of a read's rarest k-mers, from which bl
 _BISECTED = 16  # a list with more entries for each scored block is searched, and not read through
 _DENSE = 0xFFFFFF  # in place of a list's length
 
-kernel = njit(cache=True, nogil=True, error_model="numpy")
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a loop on first use, and keep the result on disk where some folder allows it."""
+    try:
+        return njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:  # a container may have neither a writable package nor a home
+        return njit(nogil=True, error_model="numpy")(function)
 
 
 class Hits(NamedTuple):
