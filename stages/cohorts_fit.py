@@ -22,7 +22,9 @@ def main(name: str) -> None:
     learner = Learner(open_model(param("cohorts.model", str), match_names=True))
     communities = learner.prepare(profiles)
     task = task.take(learner.trainable(communities, task)[0])
-    validated = cross_validate(learner, communities, task, [make_folds(task, FOLDS, seed)])
+    validated = cross_validate(
+        learner, communities, task, [make_folds(task, FOLDS, seed)], with_drivers=False
+    )
     rows = [
         {"cohort": name, "samples": len(held_out.truth), "method": method, "metric": metric}
         | dict(zip(("score", "low", "high"), (score.value, *score.interval), strict=True))

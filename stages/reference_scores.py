@@ -4,7 +4,7 @@ from pathlib import Path
 
 from stages.common import param, run
 from taxalm.formats.writing import write_table
-from taxalm.reference.network import Recipe
+from taxalm.reference.network import NetworkSettings
 from taxalm.reference.studies import read_studies
 from taxalm.reference.transfer import score_method
 
@@ -12,7 +12,7 @@ from taxalm.reference.transfer import score_method
 def main(method: str) -> None:
     corpus = Path("data/parsed/corpus.parquet")
     studies = read_studies(corpus, param("reference.left_out", list[str]))
-    folds, recipe = param("reference.folds", int), param("reference.recipe", Recipe)
+    folds, recipe = param("reference.folds", int), param("reference.recipe", NetworkSettings)
     scores = score_method(method, studies, folds, recipe)
     write_table(Path(f"data/reference/scores/{method}.tsv"), scores)
 

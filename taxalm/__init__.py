@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taxalm.api.annotate import annotate
-    from taxalm.api.estimators import TaxaClassifier, TaxaEmbedder, TaxaRegressor, load
+    from taxalm.api.embedder import TaxaEmbedder
+    from taxalm.api.estimators import TaxaClassifier, TaxaRegressor, load
     from taxalm.errors import TaxalmError
     from taxalm.formats.frames import read, read_metadata
     from taxalm.sources.simulator import planted_cohort
@@ -31,6 +32,7 @@ __all__ = [
     "read_metadata",
 ]
 _HOMES = {
+    "TaxaEmbedder": "api.embedder",
     "TaxalmError": "errors",
     "annotate": "api.annotate",
     "planted_cohort": "sources.simulator",

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -86,8 +85,6 @@ def _refuse_repeats(words: list[str]) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # importing torch makes a million objects, and no garbage
-    if not sys.stderr.isatty():
-        os.environ.setdefault("TQDM_DISABLE", "1")  # a log file has no use for progress bars
     handler, log = logging.StreamHandler(), logging.getLogger("taxalm")
     handler.setFormatter(_Plain())
     log.addHandler(handler)

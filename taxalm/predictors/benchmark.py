@@ -9,7 +9,7 @@ from taxalm.evaluation.predictions import Predictions
 from taxalm.evaluation.splits import splits_of
 from taxalm.evaluation.task import SPLIT, Task
 from taxalm.predictors.cross_validation import classes_of, fit_and_read, held_out_of
-from taxalm.predictors.fitting import Communities, Learner
+from taxalm.predictors.fitting import Learner, PreparedSamples
 from taxalm.profiles.table import Profiles, keep_entries
 
 
@@ -26,7 +26,7 @@ def predict_splits(learner: Learner, task: Task, profiles: Profiles) -> list[Pre
     return folds
 
 
-def _predict(learner: Learner, communities: Communities, task: Task, into: Predictions) -> None:
+def _predict(learner: Learner, communities: PreparedSamples, task: Task, into: Predictions) -> None:
     """Where the blend gives no prediction, a row gets the commonest class or the mean."""
     [target], tested = task.targets, (task.rows[SPLIT] == "test").to_numpy()
     classify = task.kind == "classification"

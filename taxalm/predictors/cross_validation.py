@@ -16,7 +16,7 @@ from taxalm.evaluation.task import GROUP, Task, one_hot
 from taxalm.evaluation.verdict import ABLATED, COVARIATES, FOREST, MICROBIOME, MODEL
 from taxalm.predictors.covariates import learn_covariates
 from taxalm.predictors.drivers import fold_drivers, summarise_drivers
-from taxalm.predictors.fitting import Communities, Learner
+from taxalm.predictors.fitting import Learner, PreparedSamples
 from taxalm.predictors.predictor import Predictor, Samples
 from taxalm.predictors.unreported import lacks_species
 from taxalm.tokens.taxa import token_table
@@ -51,7 +51,7 @@ def classes_of(task: Task) -> Classes:
 
 def cross_validate(
     learner: Learner,
-    communities: Communities,
+    communities: PreparedSamples,
     task: Task,
     repeats: Sequence[np.ndarray],
     with_drivers: bool = True,
@@ -101,7 +101,7 @@ def cross_validate(
 
 
 def fit_and_read(
-    learner: Learner, communities: Communities, train: Task, test: Task
+    learner: Learner, communities: PreparedSamples, train: Task, test: Task
 ) -> tuple[Predictor, Samples]:
     profiles, embeddings = communities.of(test)
     predictor = learner.fit(communities, train, for_genera=lacks_species(profiles))
@@ -126,7 +126,7 @@ def held_out_of(
 
 
 def _rivals(
-    learner: Learner, communities: Communities, train: Task, predictor: Predictor
+    learner: Learner, communities: PreparedSamples, train: Task, predictor: Predictor
 ) -> dict[str, Predictor]:
     """The predictor, and those fitted on the same rows with a part of its inputs."""
     rivals = {MODEL: predictor}
@@ -140,7 +140,7 @@ def _rivals(
 
 
 def forest_of(
-    communities: Communities,
+    communities: PreparedSamples,
     train: Task,
     test: Task,
     target: str,

@@ -30,7 +30,7 @@ INNER_FOLDS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Communities:
+class PreparedSamples:
     """The samples that a task's rows point at, with what no label bears on and all folds share.
 
     Attributes:
@@ -65,14 +65,14 @@ class Learner:
         if self.prior and self.method in ("finetune", "lora"):
             raise TaxalmError(f"The method {self.method} takes no prior. Use blend or probe.")
 
-    def prepare(self, profiles: Profiles) -> Communities:
+    def prepare(self, profiles: Profiles) -> PreparedSamples:
         profiles = without_host(profiles)
         if self.method in ("finetune", "lora"):
-            return Communities(profiles, None)
+            return PreparedSamples(profiles, None)
         sequences = encode(profiles, self.model.encoding)
-        return Communities(profiles, embed(self.model.network, sequences, self.pooling))
+        return PreparedSamples(profiles, embed(self.model.network, sequences, self.pooling))
 
-    def trainable(self, communities: Communities, task: Task) -> tuple[np.ndarray, list[str]]:
+    def trainable(self, communities: PreparedSamples, task: Task) -> tuple[np.ndarray, list[str]]:
         """(rows,) which can be learned from, and a note for each reason that some cannot."""
         if seen := sorted(set(self.model.encoding.labels) & set(task.labels.to_numpy().ravel())):
             raise TaxalmError(
@@ -101,7 +101,7 @@ class Learner:
             )
         return keep, notes
 
-    def fit(self, communities: Communities, task: Task, for_genera: bool = True) -> Predictor:
+    def fit(self, communities: PreparedSamples, task: Task, for_genera: bool = True) -> Predictor:
         """On trainable rows. ``for_genera`` also fits heads for tables that have no species."""
         for target, labels in task.labels.items():
             if labels.nunique() < 2:
@@ -139,14 +139,14 @@ class Learner:
         )
 
     def fit_final(
-        self, communities: Communities, task: Task, subjects: pd.Series | None
+        self, communities: PreparedSamples, task: Task, subjects: pd.Series | None
     ) -> Predictor:
         """``fit``, for a predictor that is kept and must know its training samples again."""
         fingerprints = take_fingerprints(communities.of(task)[0], subjects)
         return replace(self.fit(communities, task), fingerprints=fingerprints)
 
     def _heads(
-        self, communities: Communities, task: Task, features: list[str], members: list[str]
+        self, communities: PreparedSamples, task: Task, features: list[str], members: list[str]
     ) -> dict[str, Head]:
         profiles, embeddings = communities.of(task)
         prior = self.prior if LANGUAGE_MODEL in members else None

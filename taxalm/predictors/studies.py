@@ -14,7 +14,7 @@ from taxalm.evaluation.held_out import HeldOut, score_held_out
 from taxalm.evaluation.labelled import FEWEST_SAMPLES
 from taxalm.evaluation.task import GROUP, Task
 from taxalm.predictors.cross_validation import classes_of, fit_and_read, forest_of, held_out_of
-from taxalm.predictors.fitting import Communities, Learner
+from taxalm.predictors.fitting import Learner, PreparedSamples
 
 _STUDY = "_study"
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def transfer_matrix(
-    learner: Learner, communities: Communities, task: Task, studies: np.ndarray
+    learner: Learner, communities: PreparedSamples, task: Task, studies: np.ndarray
 ) -> pd.DataFrame:
     """ROC AUC, or correlation, of a model from each study (rows) in each study (columns).
 
@@ -56,7 +56,9 @@ def transfer_matrix(
     return matrix
 
 
-def predict_study(communities: Communities, task: Task, studies: np.ndarray, seed: int) -> Estimate:
+def predict_study(
+    communities: PreparedSamples, task: Task, studies: np.ndarray, seed: int
+) -> Estimate:
     """The balanced accuracy with which a cross-validated forest names each sample's study."""
     rows = task.rows.assign(**{_STUDY: studies})
     task = replace(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from taxalm.profiles.table import SAMPLE, Profiles
 from taxalm.reference.habitats import MIN_CONFIDENCE, MIXED, UNKNOWN
-from taxalm.reference.packaged import Reference
+from taxalm.reference.packaged import ReferenceModel
 from taxalm.reference.studies import GUT
 from taxalm.reference.subjects import match_subjects
 from taxalm.reference.taxa import MIN_PROKARYOTIC, Communities, prokaryotic_shares
@@ -27,7 +27,7 @@ class Annotation:
 
 def annotate_profiles(
     profiles: Profiles,
-    reference: Reference,
+    reference: ReferenceModel,
     subjects: pd.Series | None = None,
     leave_out: Sequence[str] = (),
     assume_gut: bool = False,
@@ -60,7 +60,7 @@ def annotate_profiles(
     return Annotation(table, studies, notes)
 
 
-def caveat(reference: Reference) -> str:
+def caveat(reference: ReferenceModel) -> str:
     scores = "; ".join(f"{name} {transfer}" for name, transfer in reference.transfer.items())
     return f"{CAVEAT} AUROC on held-out studies: {scores}."
 

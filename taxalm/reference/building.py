@@ -14,7 +14,7 @@ from taxalm.files import atomic, write_json
 from taxalm.profiles.table import COLLECTION, PEOPLE, STUDY
 from taxalm.reference.cohorts import Cohorts
 from taxalm.reference.neighbours import fit_neighbours
-from taxalm.reference.network import Recipe
+from taxalm.reference.network import NetworkSettings
 from taxalm.reference.packaged import CENTRES, DOCUMENT, FORMAT_VERSION, NETWORK
 from taxalm.reference.signature import fit_signature
 from taxalm.reference.studies import Studies
@@ -24,7 +24,7 @@ MIN_AUROC = 0.62  # over held-out studies, for a signature to be kept
 
 
 def build_reference(
-    folder: Path, studies: Studies, benchmark: dict[str, Any], recipe: Recipe
+    folder: Path, studies: Studies, benchmark: dict[str, Any], recipe: NetworkSettings
 ) -> None:
     """``benchmark`` is the summary of the benchmark across studies, which picks the signatures."""
     signatures = {

@@ -7,7 +7,7 @@ import pandas as pd
 
 from taxalm.profiles.table import STUDY
 from taxalm.reference.neighbours import Neighbours
-from taxalm.reference.network import Network
+from taxalm.reference.network import HabitatNetwork
 from taxalm.reference.taxa import Communities
 
 UNKNOWN = "unknown"
@@ -20,7 +20,7 @@ _CHUNK = 2048  # samples in memory at once
 
 @dataclass(frozen=True, eq=False)
 class Habitats:
-    network: Network
+    network: HabitatNetwork
     neighbours: Neighbours
 
     def describe(self, communities: Communities) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from taxalm.profiles.table import AGE, HABITAT, PEOPLE
 from taxalm.reference.cohorts import CASE, COHORT, WEIGHT, Cohorts
 from taxalm.reference.habitats import Habitats
 from taxalm.reference.neighbours import fit_neighbours
-from taxalm.reference.network import Recipe
+from taxalm.reference.network import NetworkSettings
 from taxalm.reference.signature import fit_signature
 from taxalm.reference.studies import Studies
 from taxalm.reference.taxa import Communities
@@ -44,7 +44,9 @@ class Fitted:
     habitat_or_unknown: Predict | None = None
 
 
-def fit_method(name: str, studies: Studies, conditions: list[str], recipe: Recipe) -> Fitted:
+def fit_method(
+    name: str, studies: Studies, conditions: list[str], recipe: NetworkSettings
+) -> Fitted:
     if name in _NETWORKS:
         return _network(name, studies, conditions, replace(recipe, **_NETWORKS[name]))
     if name == "one_study_forest":
@@ -57,7 +59,7 @@ def fit_method(name: str, studies: Studies, conditions: list[str], recipe: Recip
     )
 
 
-def _network(name: str, studies: Studies, conditions: list[str], recipe: Recipe) -> Fitted:
+def _network(name: str, studies: Studies, conditions: list[str], recipe: NetworkSettings) -> Fitted:
     from taxalm.reference.training import train_network
 
     network = train_network(studies, conditions, recipe)

@@ -16,7 +16,7 @@ INPUT_SCALE = 0.25  # log levels run from 0 to 4
 
 
 @dataclass(frozen=True)
-class Recipe:
+class NetworkSettings:
     """How the network is trained; ``conf/reference/default.yaml`` has the values."""
 
     width: int
@@ -38,7 +38,7 @@ class Outputs:
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class HabitatNetwork:
     taxa: list[str]
     habitats: list[str]
     conditions: list[str]

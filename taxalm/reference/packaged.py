@@ -22,7 +22,7 @@ from taxalm.profiles.table import HABITAT, STUDY
 from taxalm.reference.cohorts import Cohorts
 from taxalm.reference.habitats import Habitats
 from taxalm.reference.neighbours import Neighbours
-from taxalm.reference.network import Network
+from taxalm.reference.network import HabitatNetwork
 from taxalm.reference.signature import Signature, fit_signature
 from taxalm.reference.taxa import Communities
 
@@ -43,7 +43,7 @@ class Transfer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reference:
+class ReferenceModel:
     """What was learned from public studies. Each part is read when it is first used."""
 
     folder: Path
@@ -66,7 +66,7 @@ class Reference:
         centres = self._table(CENTRES)
         sources, values = centres[[STUDY, HABITAT]], centres.drop(columns=[STUDY, HABITAT])
         return Habitats(
-            Network(**self.document["network"], weights=weights),
+            HabitatNetwork(**self.document["network"], weights=weights),
             Neighbours(
                 values.columns.tolist(), values.to_numpy(), sources, self.document["limits"]
             ),
@@ -120,5 +120,5 @@ class Reference:
 
 
 @cache
-def packaged() -> Reference:
-    return Reference(Path(__file__).with_name("weights"))
+def packaged() -> ReferenceModel:
+    return ReferenceModel(Path(__file__).with_name("weights"))

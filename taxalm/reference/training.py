@@ -16,7 +16,7 @@ from torch.nn import functional
 from taxalm.profiles.table import AGE, HABITAT, PEOPLE
 from taxalm.reference.augmentation import Augmentation, mix
 from taxalm.reference.cohorts import CASE, COHORT, WEIGHT
-from taxalm.reference.network import INPUT_SCALE, Network, Recipe
+from taxalm.reference.network import INPUT_SCALE, HabitatNetwork, NetworkSettings
 from taxalm.reference.studies import GUT, Studies
 from taxalm.reference.taxa import log_levels
 
@@ -27,7 +27,7 @@ _ADMIXTURE_WEIGHT = 4.0  # its loss is small beside the others, since most share
 
 
 class Model(nn.Module):
-    def __init__(self, taxa: int, habitats: int, conditions: int, recipe: Recipe) -> None:
+    def __init__(self, taxa: int, habitats: int, conditions: int, recipe: NetworkSettings) -> None:
         super().__init__()
         self.first, self.second = (
             nn.Linear(taxa, recipe.width),
@@ -43,7 +43,9 @@ class Model(nn.Module):
         return states + self.dropout(self.second(states).relu())
 
 
-def train_network(studies: Studies, conditions: list[str], recipe: Recipe) -> Network:
+def train_network(
+    studies: Studies, conditions: list[str], recipe: NetworkSettings
+) -> HabitatNetwork:
     """Fit the vocabulary and the weights to these studies alone."""
     taxa = studies.communities.common_taxa(studies.metadata[PEOPLE], prevalence=0.2, least=4)
     batches = _Batches(studies, taxa, conditions, recipe)
@@ -70,10 +72,12 @@ def train_network(studies: Studies, conditions: list[str], recipe: Recipe) -> Ne
             recipe,
         )
     weights = {name: value.numpy() for name, value in model.state_dict().items()}
-    return Network(taxa, batches.habitats, conditions, weights)
+    return HabitatNetwork(taxa, batches.habitats, conditions, weights)
 
 
-def _optimise(loss: Callable[[], Tensor], parameters: list, steps: int, recipe: Recipe) -> None:
+def _optimise(
+    loss: Callable[[], Tensor], parameters: list, steps: int, recipe: NetworkSettings
+) -> None:
     optimiser = torch.optim.AdamW(parameters, weight_decay=recipe.weight_decay, fused=True)
     for step in range(steps):
         rate = recipe.learning_rate * min((step + 1) / (0.05 * steps), 1 - step / steps)
@@ -109,7 +113,7 @@ class _Draws:
 
 class _Batches:
     def __init__(
-        self, studies: Studies, taxa: list[str], conditions: list[str], recipe: Recipe
+        self, studies: Studies, taxa: list[str], conditions: list[str], recipe: NetworkSettings
     ) -> None:
         self._rng = rng = np.random.default_rng(recipe.seed)
         self._shares = studies.communities.shares

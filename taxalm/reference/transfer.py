@@ -12,7 +12,7 @@ from taxalm.reference.augmentation import mix
 from taxalm.reference.cohorts import CASE, COHORT, WEIGHT
 from taxalm.reference.habitats import UNKNOWN
 from taxalm.reference.methods import Fitted, fit_method
-from taxalm.reference.network import Recipe
+from taxalm.reference.network import NetworkSettings
 from taxalm.reference.studies import Studies
 from taxalm.reference.taxa import Communities
 
@@ -21,7 +21,7 @@ _MIN_SAMPLES = 3  # of a habitat, for a study to be scored on it
 _MIXTURES, _MOUTH, _FALSE_ALARMS = 2000, 0.1, 0.05
 
 
-def score_method(name: str, studies: Studies, folds: int, recipe: Recipe) -> pd.DataFrame:
+def score_method(name: str, studies: Studies, folds: int, recipe: NetworkSettings) -> pd.DataFrame:
     """A row for each task, label and set of people, scored while its fold was held out."""
     conditions, fold_of = studies.conditions(), studies.folds(folds, recipe.seed)
     scores: list[tuple] = []

@@ -14,7 +14,7 @@ from taxalm.training.objective import Objective
 
 
 @dataclass(frozen=True, eq=False)
-class Communities:
+class SetExamples:
     sequences: Sequences
 
     @property

@@ -9,7 +9,7 @@ from taxalm.training.checkpoint import Checkpoint
 from taxalm.training.loop import train
 from taxalm.training.objective import Examples, Objective
 from taxalm.training.pretrain_gpt2 import Corpus, NextToken
-from taxalm.training.pretrain_set import Communities, Reconstruction
+from taxalm.training.pretrain_set import Reconstruction, SetExamples
 from taxalm.training.settings import Budget, Optimisation
 
 
@@ -29,7 +29,7 @@ def pretrain(
         objective, corpora = NextToken(network), (Corpus(training), Corpus(validation))
     else:
         objective = Reconstruction(network, training, seed)
-        corpora = Communities(training), Communities(validation)
+        corpora = SetExamples(training), SetExamples(validation)
     return train(
         objective, corpora[0], corpora[1], settings, budget, seed, checkpoint, "Pretraining"
     )

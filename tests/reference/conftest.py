@@ -5,14 +5,14 @@ from scipy import sparse
 
 from taxalm.datasets.open.sites import BIOMES, habitats_of
 from taxalm.profiles.table import Profiles
-from taxalm.reference.network import Recipe
+from taxalm.reference.network import NetworkSettings
 from taxalm.reference.studies import Studies
 from tests.reference.communities import MOUTH, SOIL, STOOL
 
 
 @pytest.fixture(scope="session")
 def recipe():
-    return Recipe(32, 10, 120, 1e-2, 0.1, 0.1, augment=True, seed=0)
+    return NetworkSettings(32, 10, 120, 1e-2, 0.1, 0.1, augment=True, seed=0)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from taxalm.reference import transfer
 from taxalm.reference.augmentation import Augmentation
 from taxalm.reference.building import build_reference
 from taxalm.reference.cohorts import Cohorts
-from taxalm.reference.packaged import Reference
+from taxalm.reference.packaged import ReferenceModel
 from taxalm.reference.signature import fit_signature
 from taxalm.reference.studies import Studies
 from taxalm.reference.summary import summarise
@@ -116,7 +116,7 @@ def built(folder, studies, recipe, auroc):
     scores = {"studies": 6, "signature": {"mean": auroc, "min": 0.5, "max": 1.0}}
     benchmark = {"condition": {"labels": {"crc": scores}}, "habitat": {"labels": {}}}
     build_reference(folder, studies, benchmark, replace(recipe, steps=1, pretraining_steps=0))
-    return Reference(folder)
+    return ReferenceModel(folder)
 
 
 def test_a_signature_that_does_not_transfer_is_not_kept(studies, recipe, tmp_path):

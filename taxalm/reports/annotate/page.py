@@ -5,7 +5,7 @@ import pandas as pd
 from taxalm.profiles.table import SAMPLE
 from taxalm.reference.annotation import CAVEAT, Annotation
 from taxalm.reference.habitats import MIXED
-from taxalm.reference.packaged import Reference
+from taxalm.reference.packaged import ReferenceModel
 from taxalm.reports.annotate.summary import NO_SUBJECTS
 from taxalm.reports.figures import BLUE, GREY, ORANGE, panels, render, styled
 from taxalm.reports.page import Notes, Picture, Section, Table, count, number, render_page
@@ -14,7 +14,7 @@ _MOST_ROWS = 50
 _CONDITIONS = {"cd": "Crohn's disease", "crc": "colorectal cancer", "uc": "ulcerative colitis"}
 
 
-def annotation_page(annotation: Annotation, reference: Reference, command: str) -> bytes:
+def annotation_page(annotation: Annotation, reference: ReferenceModel, command: str) -> bytes:
     table = annotation.table
     sections = [_habitats(table, reference), _outliers(table)]
     if "subject_mismatch" in table:
@@ -32,7 +32,7 @@ def annotation_page(annotation: Annotation, reference: Reference, command: str) 
     return render_page("Annotation", lead, [CAVEAT] if table["caveat"].count() else [], sections)
 
 
-def _habitats(table: pd.DataFrame, reference: Reference) -> Section:
+def _habitats(table: pd.DataFrame, reference: ReferenceModel) -> Section:
     groups = table.groupby("habitat")["habitat_confidence"].agg(["size", "median"])
     right = reference.document["habitats"]
     rows = [
@@ -82,7 +82,7 @@ def _subjects(table: pd.DataFrame) -> Section:
     return Section("Subjects", [text, Table(_first(flagged), ["Sample", "Closest subject"], rows)])
 
 
-def _signatures(annotation: Annotation, reference: Reference) -> Section:
+def _signatures(annotation: Annotation, reference: ReferenceModel) -> Section:
     rows = [
         [
             f"signature_{name}",
@@ -103,7 +103,7 @@ def _signatures(annotation: Annotation, reference: Reference) -> Section:
     return Section("Signatures", [text, picture, Table("An AUROC of 0.5 is chance.", header, rows)])
 
 
-def _studies(table: pd.DataFrame, reference: Reference) -> Section:
+def _studies(table: pd.DataFrame, reference: ReferenceModel) -> Section:
     nearest = table["similar_studies"].dropna().astype("str").str.split("; ").str[0]
     groups = table["similarity"].groupby(nearest).agg(["size", "median"]).nlargest(10, "size")
     rows = [
@@ -148,7 +148,7 @@ def _scatter(table: pd.DataFrame) -> bytes:
 
 
 @styled()
-def _histograms(table: pd.DataFrame, reference: Reference) -> bytes:
+def _histograms(table: pd.DataFrame, reference: ReferenceModel) -> bytes:
     figure, grid = panels(len(reference.transfer), 3, 9, 2.6)
     for axes, (name, transfer) in zip(grid, reference.transfer.items(), strict=True):
         axes.hist(table[f"signature_{name}"].dropna(), bins=25, color=BLUE)

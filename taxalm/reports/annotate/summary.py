@@ -4,7 +4,7 @@ from taxalm.errors import examples
 from taxalm.profiles.table import SAMPLE
 from taxalm.reference.annotation import CAVEAT, Annotation
 from taxalm.reference.habitats import UNKNOWN
-from taxalm.reference.packaged import Reference
+from taxalm.reference.packaged import ReferenceModel
 
 NO_SUBJECTS = (
     "No check for swaps: it needs subjects with several samples, most of which resemble their own "
@@ -12,7 +12,7 @@ NO_SUBJECTS = (
 )
 
 
-def summary_lines(annotation: Annotation, reference: Reference) -> list[str]:
+def summary_lines(annotation: Annotation, reference: ReferenceModel) -> list[str]:
     table = annotation.table
 
     def listed(column: str) -> str:
