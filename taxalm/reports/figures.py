@@ -31,7 +31,6 @@ _STYLE = {
     "grid.color": "#e5e5e5",
     "legend.frameon": False,
     "svg.hashsalt": "taxalm",
-    "svg.fonttype": "none",  # text stays editable
     "savefig.dpi": 140,
 }
 

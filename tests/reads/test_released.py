@@ -1,4 +1,4 @@
-"""Folders of format 1 give what ed6aa7c, which saved them, wrote for version_1/reads.fasta.
+"""Folders of format 1 give what release 0.2.0, which saved them, wrote for version_1/reads.fasta.
 
 The classifier is of 60 simulated genes, and the encoders have large random weights.
 """

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -174,7 +175,8 @@ def coverage(shares: pd.DataFrame) -> Chart:
 
 
 def _chart(name: str, caption: str, figure: Figure, numbers: pd.DataFrame) -> Chart:
-    return Chart(name, caption, render(figure, kind="svg"), numbers)
+    with rc_context({"svg.fonttype": "none"}):  # so that the labels can be edited for a paper
+        return Chart(name, caption, render(figure, kind="svg"), numbers)
 
 
 def _heat_map(
