@@ -38,13 +38,14 @@ def verdict(scores: Mapping[str, Scores], chance: float, groups: int) -> str:
     if groups < FEW_GROUPS:
         figures += f" With only {groups} independent groups, take this as a hint."
 
-    name = rivals[COVARIATES] if COVARIATES in scores else "chance"
-    base = scores.get(COVARIATES) or {
-        key: Estimate(value, np.array(value))
-        for key, value in {metric: chance, **_RANKING_BY_CHANCE}.items()
-    }
-    if not beats(model, base):
-        return f"{_failure(scores, base, name)} {figures}"
+    guess = {metric: chance, **_RANKING_BY_CHANCE}
+    # Useless covariates can score below chance, so a model must beat both.
+    bases = {rivals[COVARIATES]: scores[COVARIATES]} if COVARIATES in scores else {}
+    bases["chance"] = {key: Estimate(value, np.array(value)) for key, value in guess.items()}
+    for name, base in bases.items():
+        if not beats(model, base):
+            return f"{_failure(scores, base, name)} {figures}"
+    name = next(iter(bases))
     if FOREST not in scores:
         return f"The model beats {name}. {figures}"
     # The blend's lead lies in its calls, so its ranking need only be no worse than the forest's.
@@ -90,7 +91,7 @@ def _ranking(scores: Scores, other: Scores) -> Estimate | None:
 
 def _failure(scores: Mapping[str, Scores], base: Scores, name: str) -> str:
     advice = "so do not rely on its predictions"
-    if COVARIATES in scores:
+    if name != "chance":
         advice = "so nothing shows that the microbiome adds to them"
     text = f"The model does not clearly beat {name}, {advice}."
     if FOREST in scores:

@@ -89,3 +89,12 @@ def test_one_more_sample_right_is_no_win():
         return said(**{MODEL: model, FOREST: forest})
 
     assert share(trial, "cannot be told apart", 30) == 1
+
+
+def test_beating_covariates_that_are_worse_than_chance_is_no_win():
+    truth, rows = np.arange(200) % 2, np.arange(200)
+    guesses, wrong = (
+        HeldOut(truth, np.eye(2)[calls], calls, rows, np.zeros(200))
+        for calls in (rows // 2 % 2, truth ^ (rows % 10 > 1))
+    )
+    assert "does not clearly beat chance" in said(**{MODEL: guesses, COVARIATES: wrong})
