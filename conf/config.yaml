@@ -19,6 +19,7 @@ connection: {concurrency: 4, retries: 5, backoff: 2.0, timeout: 60.0}  # of pinn
 filter:
   min_abundance: 1.0e-4
   min_taxa: 10
+  without_studies: []
 
 split:
   holdout: 0.1

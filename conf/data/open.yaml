@@ -16,6 +16,8 @@ data:
       base_url: ${data.fetch.corpus.base_url}
   simulate: {}
 tasks: [biome, gut_biome, donor, drug_exposure, drug_class, metabolite, infant_age, delivery_mode]
+filter:
+  without_studies: [QinN_2014, RISK]  # their people are in the cohorts that score `fit`
 tokenise:
   even_draws: true  # a few studies hold most of the samples
 budget:

@@ -24,6 +24,17 @@ def test_rare_taxa_go_first_then_poor_samples_and_lineages_count_before_summing(
     assert "1 of 2 samples" in quality.notes()[1]
 
 
+def test_studies_that_will_be_scored_are_left_out_and_counted():
+    corpus = profiles_of([{"g__A": 1}] * 3, **{STUDY: ["scored", "other", "scored"]})
+    quality = QualityFilter(Thresholds(min_taxa=1, without_studies=("scored", "misspelt")))
+    [result] = quality.apply([corpus])
+    assert result.ids == ["s1"]
+    assert quality.notes()[:2] == [
+        "Left out 2 samples of the study scored.",
+        "Left out 0 samples of the study misspelt.",
+    ]
+
+
 def test_published_rows_are_not_filtered():
     [result] = QualityFilter(Thresholds()).apply([profiles_of([{"g__A": -1}], published=True)])
     assert as_dicts(result) == [{"g__A": -1}]
