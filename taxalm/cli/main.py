@@ -1,5 +1,6 @@
 """The `taxalm` command. Commands import the library when they run, so that --help is instant."""
 
+import atexit
 import gc
 import logging
 import sys
@@ -85,6 +86,7 @@ def _refuse_repeats(words: list[str]) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # importing torch makes a million objects, and no garbage
+    atexit.register(gc.freeze)  # or Python searches them all for cycles as it exits
     handler, log = logging.StreamHandler(), logging.getLogger("taxalm")
     handler.setFormatter(_Plain())
     log.addHandler(handler)
