@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from taxalm.evaluation.growing import grow_trees, node_values, tree_seeds
 from taxalm.evaluation.task import Kind
-from taxalm.evaluation.trees import ROWS_FOR_THREADS
 
 TREES = 500
 BLOCK = 25  # trees in memory at once
@@ -46,21 +45,20 @@ def forest_grid(
     training, queries = _for_trees(features).tocsc(), _for_trees(queries)
     if training.nnz > SPARSE_BELOW * np.prod(training.shape):
         training = training.toarray(order="F")
-    # One generator seeds every block, so the trees are those of a single forest with this seed.
-    forest = paper_forest(kind, seed).set_params(random_state=np.random.RandomState(seed))
-    if len(labels) <= ROWS_FOR_THREADS:
-        forest.set_params(n_jobs=1)
+    classify = kind == "classification"
+    width = len(np.unique(labels)) if classify else 1
+    tried, seeds = paper_forest(kind, seed).max_features, tree_seeds(seed, max(trees))
     sums: dict[int | None, Any] = dict.fromkeys(depths, 0.0)
     grown = 0
     for size in sorted(set(trees)):
         while grown < size:
-            forest.set_params(n_estimators=min(BLOCK, size - grown))
-            with config_context(assume_finite=True, skip_parameter_validation=True):
-                forest.fit(training, labels)
-            for estimator in forest.estimators_:
-                for depth, outputs in cut_outputs(estimator.tree_, queries, list(sums)):
+            block = seeds[grown : min(grown + BLOCK, size)]
+            for tree in grow_trees(
+                training, labels, classify, block, bagged=True, max_features=tried
+            ):
+                for depth, outputs in cut_outputs(tree, queries, list(sums), width):
                     sums[depth] = sums[depth] + outputs
-            grown += forest.n_estimators
+            grown += len(block)
         for depth, total in sums.items():
             outputs = total / size
             yield (
@@ -90,17 +88,18 @@ def forest_outputs(
 
 
 def cut_outputs(
-    tree: Any, queries: sparse.csr_matrix, depths: Sequence[int | None]
+    tree: Any, queries: sparse.csr_matrix, depths: Sequence[int | None], width: int = 1
 ) -> Iterator[tuple[int | None, np.ndarray]]:
-    """A fitted tree's (queries, classes or 1) outputs when it is cut at each depth."""
+    """A fitted tree's (queries, width) outputs when it is cut at each depth."""
+    values = node_values(tree, width)
     if list(depths) == [None]:
-        yield None, tree.value[tree.apply(queries), 0]
+        yield None, values[tree.apply(queries)]
         return
     paths = tree.decision_path(queries)  # a row lists a leaf's ancestors from the root, then itself
     roots, leaves = paths.indptr[:-1], paths.indptr[1:] - 1
     for depth in depths:
         stops = leaves if depth is None else np.minimum(roots + depth, leaves)
-        yield depth, tree.value[paths.indices[stops], 0]
+        yield depth, values[paths.indices[stops]]
 
 
 def _for_trees(matrix: sparse.csr_array) -> sparse.csr_matrix:

@@ -1,18 +1,13 @@
 """Extremely randomised trees as plain arrays, which outlive any scikit-learn release."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
-from joblib import cpu_count
 from scipy import sparse
 
+from taxalm.evaluation.growing import grow_trees, node_values, tree_seeds
 from taxalm.evaluation.task import one_hot
-
-# A tree grows outside Python's lock, but a smaller one too briefly for threads to gain.
-ROWS_FOR_THREADS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,34 +72,16 @@ def fit_trees(
 ) -> Trees:
     """``shape`` is the number of covariate levels, and of classes (1 for regression).
 
-    These are the trees of scikit-learn's ``ExtraTrees`` ensembles with this seed. They are grown
-    one by one, since on a hundred samples the ensemble spends most of its time on its own checks.
+    These are the trees of scikit-learn's ``ExtraTrees`` ensembles.
     """
-    # scikit-learn takes a second to import, and predicting needs none of it.
-    from sklearn import config_context
-    from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
-
     design = np.asfortranarray(np.hstack([features, one_hot(levels, shape[0])]), np.float32)
-    if shape[1] == 1:
-        outputs, answers, weights = np.zeros(1), truth.astype(float), None
-        new_tree = partial(ExtraTreeRegressor, max_features=0.15, min_samples_leaf=2)
-    else:
-        outputs, answers, sizes = np.unique(truth, return_inverse=True, return_counts=True)
-        weights, new_tree = (
-            (len(truth) / (len(sizes) * sizes))[answers],
-            partial(ExtraTreeClassifier),
-        )
-
-    def grow(seed: int) -> Any:
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            return (
-                new_tree(random_state=seed).fit(design, answers, weights, check_input=False).tree_
-            )
-
-    seeds = np.random.RandomState(seed).randint(np.iinfo(np.int32).max, size=trees)
-    with ThreadPoolExecutor(cpu_count() if len(design) > ROWS_FOR_THREADS else 1) as pool:
-        parts = list(pool.map(grow, seeds.tolist()))
-    return pack_trees(parts, outputs, shape)
+    classify = shape[1] > 1
+    settings = (
+        {"max_features": "sqrt"} if classify else {"max_features": 0.15, "min_samples_leaf": 2}
+    )
+    seeds = tree_seeds(seed, trees)
+    parts = grow_trees(design, truth, classify, seeds, bagged=False, splitter="random", **settings)
+    return pack_trees(parts, np.unique(truth) if classify else np.zeros(1), shape)
 
 
 def pack_trees(parts: list[Any], outputs: np.ndarray, shape: tuple[int, int]) -> Trees:
@@ -114,7 +91,7 @@ def pack_trees(parts: list[Any], outputs: np.ndarray, shape: tuple[int, int]) ->
     pairs = np.concatenate([np.column_stack([p.children_left, p.children_right]) for p in parts])
     # With hundreds of classes, the dense values of all trees at once would not fit in memory.
     batches = (parts[at : at + 30] for at in range(0, len(parts), 30))
-    leaves = sparse.vstack([_leaf_values(batch) for batch in batches], format="csr")
+    leaves = sparse.vstack([_leaf_values(batch, len(outputs)) for batch in batches], format="csr")
     return Trees(
         roots,
         np.where(pairs >= 0, pairs + np.repeat(roots, nodes)[:, None], -1).astype(np.int32),
@@ -127,6 +104,6 @@ def pack_trees(parts: list[Any], outputs: np.ndarray, shape: tuple[int, int]) ->
     )
 
 
-def _leaf_values(trees: list[Any]) -> sparse.csr_array:
-    values = [tree.value[:, 0] * (tree.children_left < 0)[:, None] for tree in trees]
+def _leaf_values(trees: list[Any], outputs: int) -> sparse.csr_array:
+    values = [node_values(tree, outputs) * (tree.children_left < 0)[:, None] for tree in trees]
     return sparse.csr_array(np.concatenate(values))

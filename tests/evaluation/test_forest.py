@@ -36,3 +36,15 @@ def test_a_cut_tree_equals_one_grown_with_that_depth_limit():
     for depth, outputs in cut_outputs(tree, queries.astype(np.float32), [2, 5, 10, 999, None]):
         limited = DecisionTreeRegressor(max_depth=depth).fit(features, values)
         np.testing.assert_allclose(outputs[:, 0], limited.predict(queries))
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_two_classes_are_split_as_by_gini(depth):
+    # Deeper nodes hold few rows, whose equally good splits are told apart by rounding alone.
+    rng = np.random.default_rng(0)
+    features = rng.random((2000, 1)).astype(np.float32)
+    labels = (rng.random(2000) < features[:, 0] ** 2).astype(int)
+    matrix = sparse.csr_array(features)
+    [(_, outputs)] = forest_grid("classification", matrix, labels, matrix, [5], [depth], seed=7)
+    forest = paper_forest("classification", 7, 5).set_params(max_depth=depth)
+    np.testing.assert_allclose(outputs, predict(forest.fit(features, labels), features))
