@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from benchmarks import atlas_shape
-from benchmarks.gpu import CHECKS, gradient_error
+from benchmarks.gpu import CHECKED, CHECKS, DROPOUTS, gradient_error, state_error
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.models.sizes import SIZES
 from taxalm.training.pretrain_gpt2 import Corpus, NextToken
@@ -15,10 +15,18 @@ from taxalm.training.step import Stepper
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
 
+@pytest.mark.parametrize("size", CHECKED)
 @pytest.mark.parametrize(("precision", "compiled", "limit"), CHECKS)
-def test_gradients_equal_the_cpus(monkeypatch, precision, compiled, limit):
+def test_gradients_equal_the_cpus(monkeypatch, precision, compiled, limit, size):
     monkeypatch.setenv("TAXALM_PRECISION", precision)
-    assert gradient_error(torch.device("cuda"), precision, compiled) < limit
+    assert gradient_error(torch.device("cuda"), precision, compiled, size) < limit
+
+
+@pytest.mark.parametrize("size", CHECKED)
+@pytest.mark.parametrize(("rate", "limit"), DROPOUTS)
+def test_predictions_and_dropout_equal_the_cpus(monkeypatch, rate, limit, size):
+    monkeypatch.setenv("TAXALM_PRECISION", "auto")
+    assert state_error(torch.device("cuda"), size, rate) < limit
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

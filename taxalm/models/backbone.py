@@ -57,8 +57,17 @@ class Block(nn.Module):
             qkv = torch.cat([apply_rotary(qkv[:, :2], angles), qkv[:, 2:]], dim=1)
         mixed = layout.attend(qkv, self.causal).flatten(1)
         states = states + layout.drop(self.attn["c_proj"](mixed))
-        inner = functional.gelu(self.mlp["c_fc"](self.ln_2(states)), approximate=self.gelu)
+        inner = gelu(self.mlp["c_fc"](self.ln_2(states)), self.gelu)
         return states + layout.drop(self.mlp["c_proj"](inner))
+
+
+def gelu(values: Tensor, approximate: str) -> Tensor:
+    if approximate != "tanh" or values.requires_grad or not values.is_cpu or values.itemsize < 4:
+        return functional.gelu(values, approximate=approximate)
+    # (1 + tanh(u)) / 2 is sigmoid(2u), which torch works out on a CPU in under half of the time.
+    slope = math.sqrt(8 / math.pi)
+    factor = torch.addcmul(values.new_tensor(slope), values, values, value=0.044715 * slope)
+    return factor.mul_(values).sigmoid_().mul_(values)
 
 
 def apply_rotary(vectors: Tensor, angles: Tensor) -> Tensor:

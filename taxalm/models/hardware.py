@@ -21,7 +21,20 @@ log = logging.getLogger(__name__)
 
 @cache
 def best_device() -> torch.device:
-    """The GPU, if this build of torch has kernels for it, and otherwise the CPU."""
+    """The GPU if this build of torch has kernels for it, unless ``TAXALM_DEVICE`` says which."""
+    choice = os.environ.get("TAXALM_DEVICE", "auto")
+    if choice not in ("auto", "cpu", "cuda"):
+        raise TaxalmError(f"TAXALM_DEVICE is {choice!r}. Set it to auto, cpu or cuda.")
+    device = torch.device("cpu") if choice == "cpu" else _usable_device()
+    if choice == "cuda" and device.type != "cuda":
+        raise TaxalmError(
+            "TAXALM_DEVICE is 'cuda', and this build of torch finds no GPU that it can use. "
+            "Install a build for your GPU from pytorch.org, or set it to auto."
+        )
+    return device
+
+
+def _usable_device() -> torch.device:
     if not torch.cuda.is_available():
         return torch.device("cpu")
     major, minor = torch.cuda.get_device_capability()
@@ -44,19 +57,31 @@ def describe_hardware(device: torch.device) -> str:
     return f"{torch.backends.cpu.get_cpu_capability()} x{torch.get_num_threads()}, {precision}"
 
 
+def flash_attention(
+    qkv: torch.Tensor, offsets: torch.Tensor, longest: int, rate: float, causal: bool
+) -> torch.Tensor:
+    """(tokens, 3, heads, d) to (tokens, heads, d), within the samples that ``offsets`` bound."""
+    # torch.nn.attention.varlen wraps this operator but does not pass dropout on.
+    limits = offsets, offsets, longest, longest
+    return torch.ops.aten._flash_attention_forward(*qkv.unbind(1), *limits, rate, causal, False)[0]
+
+
+@cache
 def has_flash_attention(device: torch.device) -> bool:
-    """Windows builds lack the kernel, and it needs an Ampere GPU or a later one."""
-    return (
-        device.type == "cuda"
-        and torch.backends.cuda.is_flash_attention_available()
-        and has_bf16(device)
-        and hasattr(torch.ops.aten, "_flash_attention_forward")
-    )
+    """Found by trying: Windows builds and GPUs before Ampere lack it, and torch may change it."""
+    if device.type == "cpu":
+        return False
+    qkv = torch.zeros(8, 3, 1, 8, dtype=torch.bfloat16, device=device)
+    offsets = torch.tensor([0, 8], dtype=torch.int32, device=device)
+    try:
+        return flash_attention(qkv, offsets, 8, 0.0, causal=True).shape == (8, 1, 8)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
 def can_compile(device: torch.device) -> bool:
     """Compiling needs Triton, and pays only with flash attention, whose graph fits any batch."""
-    return has_flash_attention(device) and _in_bf16(device, True) and bool(find_spec("triton"))
+    return _in_bf16(device, True) and has_flash_attention(device) and bool(find_spec("triton"))
 
 
 def autocast(device: torch.device, training: bool) -> torch.autocast:

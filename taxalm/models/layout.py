@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from taxalm.models.dropout import Dropout
-from taxalm.models.hardware import has_flash_attention, send
+from taxalm.models.hardware import flash_attention, has_flash_attention, send
 from taxalm.tokens.encoding import CONTEXT
 from taxalm.tokens.sequences import Sequences
 
@@ -71,11 +71,7 @@ class Fused:
     def attend(self, qkv: Tensor, causal: bool) -> Tensor:
         if qkv.shape[-1] % 8 or qkv.shape[-1] > 256:  # the kernel takes no other head size
             return PerSample(self.offsets.diff().tolist(), self.rate).attend(qkv, causal)
-        # torch.nn.attention.varlen wraps this operator but does not pass dropout on.
-        limits = self.offsets, self.offsets, self.longest, self.longest
-        return torch.ops.aten._flash_attention_forward(
-            *qkv.unbind(1), *limits, self.rate, causal, False
-        )[0]
+        return flash_attention(qkv, self.offsets, self.longest, self.rate, causal)
 
 
 Layout = PerSample | Fused
@@ -104,7 +100,7 @@ def make_batch(
     """Call under the autocast that the model will run in. Dropout needs a seed for each sample."""
     lengths = sequences.lengths
     layout: Layout
-    if has_flash_attention(device) and torch.is_autocast_enabled("cuda"):
+    if torch.is_autocast_enabled("cuda") and has_flash_attention(device):
         longest = CONTEXT * -(-int(lengths.max()) // CONTEXT)  # rounded up, so as not to recompile
         layout = Fused(send(sequences.offsets.astype(np.int32), device), rate, longest)
     elif device.type == "cpu" and rate and seeds is not None:

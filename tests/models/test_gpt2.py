@@ -11,11 +11,12 @@ from transformers import GPT2Config, GPT2LMHeadModel, get_linear_schedule_with_w
 
 from taxalm.errors import TaxalmError
 from taxalm.models import hardware
+from taxalm.models.backbone import gelu
 from taxalm.models.dropout import Dropout
 from taxalm.models.embedding import embed
 from taxalm.models.folder import LanguageModel, load_model, save_model
 from taxalm.models.gpt2 import GPT2, new_gpt2
-from taxalm.models.hardware import best_device
+from taxalm.models.hardware import best_device, has_flash_attention
 from taxalm.models.layout import Fused, PerSample, make_batch
 from taxalm.models.sizes import SIZES
 from taxalm.tokens.vocabulary import build_encoding
@@ -231,6 +232,32 @@ def test_a_gpu_older_than_torchs_kernels_is_passed_over(monkeypatch, caplog, cap
         monkeypatch.setattr(torch.cuda, name, lambda answer=answer: answer)
     assert best_device.__wrapped__().type == expected
     assert ("no kernels for the V100" in caplog.text) == (expected == "cpu")
+
+
+def test_the_user_chooses_the_device(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setenv("TAXALM_DEVICE", "cpu")
+    assert best_device.__wrapped__().type == "cpu"
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    for choice, message in [("cuda", "finds no GPU"), ("gpu", "auto, cpu or cuda")]:
+        monkeypatch.setenv("TAXALM_DEVICE", choice)
+        with pytest.raises(TaxalmError, match=message):
+            best_device.__wrapped__()
+
+
+def test_flash_attention_is_used_only_if_a_call_of_it_works(monkeypatch):
+    def missing(*arguments):
+        raise RuntimeError("USE_FLASH_ATTENTION was not enabled for build.")
+
+    assert has_flash_attention.__wrapped__(torch.device("meta"))
+    monkeypatch.setattr(torch.ops.aten, "_flash_attention_forward", missing)
+    assert not has_flash_attention.__wrapped__(torch.device("meta"))
+
+
+def test_gelu_without_gradients_is_torchs():
+    values = torch.cat([torch.linspace(-12, 12, 1001), torch.tensor([-1e4, 1e4])])
+    expected = torch.nn.functional.gelu(values, approximate="tanh")
+    torch.testing.assert_close(gelu(values, "tanh"), expected, atol=1e-6, rtol=1e-6)
 
 
 def test_a_saved_model_reads_back_and_a_cut_off_one_is_named(model, tmp_path):
