@@ -48,7 +48,9 @@ def theirs(model_folder: Path, task_folder: Path, steps: int) -> float:
     )
     backbone = GPT2Model.from_pretrained(model_folder)
     model = RegressionModel(backbone, tokenizer, len(targets), "last_token", len(compounds))
-    return peer.seconds_a_step(model, list(torch.utils.data.DataLoader(dataset, size)))
+    return peer.seconds_a_step(
+        model, [[each] for each in torch.utils.data.DataLoader(dataset, size)]
+    )
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
-"""The authors' code, waypoint-bio 1.0.2, as its own trainer would run it."""
+"""The peers: the authors' waypoint-bio 1.0.2, and plain transformers used with care."""
 
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,10 @@ from transformers import GPT2Config
 from waypoint_bio.tokenizer import TaxonomicTokenizer
 
 from taxalm.models.architecture import Architecture
-from taxalm.models.hardware import best_device
+from taxalm.models.hardware import autocast, best_device
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.encoding import CONTEXT, Encoding
+from taxalm.tokens.sequences import Sequences
 
 
 def rows_of(profiles: Profiles) -> pd.DataFrame:
@@ -35,14 +37,29 @@ def config_of(size: Architecture, vocabulary: int) -> GPT2Config:
     return GPT2Config.from_dict({"n_positions": CONTEXT, **shape, **ids})
 
 
-def seconds_a_step(model: torch.nn.Module, batches: Sequence[dict[str, Any]]) -> float:
-    """The step of transformers' Trainer with the authors' settings. The first is a warm-up."""
+def padded(sequences: Sequences, length: int | None = None) -> torch.Tensor:
+    """(samples, length or the longest's) ids, with zeros on the right."""
+    real = np.arange(length or sequences.lengths.max()) < sequences.lengths[:, None]
+    ids = np.zeros(real.shape, dtype=np.int64)
+    ids[real] = sequences.ids
+    return torch.from_numpy(ids)
+
+
+def seconds_a_step(
+    model: torch.nn.Module, batches: Sequence[Sequence[dict[str, Any]]], mixed: bool = False
+) -> float:
+    """The step of transformers' Trainer, over each batch's parts. The first is a warm-up.
+
+    ``mixed`` gives it the precision that taxalm trains in. The authors' trainer has fp32.
+    """
     device = best_device()
     optimiser = torch.optim.AdamW(model.to(device).train().parameters(), 1e-3, fused=True)
     ends = []
     for batch in batches:
-        loss = model(**{name: values.to(device) for name, values in batch.items()})["loss"]
-        loss.backward()
+        for part in batch:
+            with autocast(device, training=True) if mixed else nullcontext():
+                loss = model(**{name: values.to(device) for name, values in part.items()})["loss"]
+            loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()

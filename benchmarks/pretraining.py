@@ -1,6 +1,8 @@
-"""Real tokens a second in pretraining under the paper's recipe, ours beside the authors'."""
+"""Real tokens a second in pretraining under the paper's recipe, ours beside two peers."""
 
 import os
+import subprocess
+import sys
 from argparse import ArgumentParser
 
 import numpy as np
@@ -44,39 +46,62 @@ def ours(size: str, steps: int, precision: str, compiled: bool = False) -> float
     return timed(lambda: run(range(2, steps + 2)))[1] / steps
 
 
-def theirs(size: str, steps: int) -> float:
+def theirs(size: str, steps: int, precision: str, careful: bool) -> float:
+    """The authors pad to 512. With care, a batch is sorted into eight groups, each padded alone."""
     from transformers import GPT2LMHeadModel
 
     from benchmarks import peer
 
-    sequences = atlas_shape.sequences(steps + 1)
-    ids = torch.zeros(len(sequences), CONTEXT, dtype=torch.long)
-    real = torch.from_numpy(np.arange(CONTEXT) < sequences.lengths[:, None])
-    ids[real] = torch.from_numpy(sequences.ids).long()
-    batches = [
-        {"input_ids": part, "attention_mask": part > 0, "labels": part.masked_fill(part == 0, -100)}
-        for part in ids.split(32)
-    ]
-    model = GPT2LMHeadModel(peer.config_of(SIZES[size], atlas_shape.VOCABULARY))
-    return peer.seconds_a_step(model, batches)
+    os.environ["TAXALM_PRECISION"] = precision
+    sequences, batches = atlas_shape.sequences(steps + 1), []
+    for rows in np.split(np.arange(len(sequences)), steps + 1):
+        groups = np.split(rows[np.argsort(sequences.lengths[rows])], 8 if careful else 1)
+        parts = [peer.padded(sequences.take(each), None if careful else CONTEXT) for each in groups]
+        batch = [{"input_ids": ids, "labels": ids.masked_fill(ids == 0, -100)} for ids in parts]
+        for part in batch:
+            # No real token sees the padding on its right, so care leaves the mask out.
+            count = {"num_items_in_batch": torch.tensor(TOKENS)}
+            part |= count if careful else {"attention_mask": part["input_ids"] > 0}
+        batches.append(batch)
+    config = peer.config_of(SIZES[size], atlas_shape.VOCABULARY)
+    config.use_cache = not careful
+    return peer.seconds_a_step(GPT2LMHeadModel(config), batches, mixed=careful)
+
+
+def beside_busy_processes(size: str, steps: int, precision: str) -> float:
+    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    try:
+        return isolated(ours, size, steps, precision)[0]
+    finally:
+        for process in busy:
+            process.kill()
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--size", default="6m", choices=SIZES)
     parser.add_argument("--steps", type=int, default=10)
-    parser.add_argument("--peer-steps", type=int, default=2)
+    parser.add_argument("--authors-steps", type=int, default=2, help="0 leaves their code out.")
     options = parser.parse_args()
 
-    peer_seconds, memory = isolated(theirs, options.size, options.peer_steps)
-    print(f"waypoint-bio, fp32: {TOKENS / peer_seconds:,.0f} tokens/s, {memory:.1f} GB")
+    def report(name: str, seconds: float, memory: float) -> float:
+        print(f"{name}: {TOKENS / seconds:,.0f} tokens/s, {memory:.1f} GB", flush=True)
+        return seconds
+
+    if options.authors_steps:
+        report(
+            "waypoint-bio", *isolated(theirs, options.size, options.authors_steps, "fp32", False)
+        )
     for precision in ["fp32", "bf16"] if has_bf16(best_device()) else ["fp32"]:
-        seconds, memory = isolated(ours, options.size, options.steps, precision)
+        run = options.size, options.steps, precision
+        careful = report(f"careful transformers, {precision}", *isolated(theirs, *run, True))
+        seconds = report(f"taxalm, {precision}", *isolated(ours, *run))
         peak = matrix_peak(half=precision == "bf16")
         print(
-            f"taxalm, {precision}: {TOKENS / seconds:,.0f} tokens/s, {memory:.1f} GB, "
-            f"{peer_seconds / seconds:.1f}x; {step_flops(options.size) / seconds / peak:.0%} "
-            f"of the matrix peak of {peak / 1e9:,.0f} GFLOP/s"
+            f"  {careful / seconds:.2f}x careful transformers; "
+            f"{step_flops(options.size) / seconds / peak:.0%} of the matrix peak of "
+            f"{peak / 1e9:,.0f} GFLOP/s; {beside_busy_processes(*run) / seconds:.1f} times as long "
+            "beside two busy processes"
         )
 
 
