@@ -7,6 +7,7 @@ connection:
 filter:
   min_abundance: 0.0001
   min_taxa: 10
+  without_studies: []
 split:
   holdout: 0.1
   validation: 0.1
@@ -99,6 +100,10 @@ finetune:
   batch_by: community
   centre_by_covariate: true
   interaction: true
+  probe_start: true
+  linear_path: true
+  average_with_start: true
+  thresholds: true
 study:
   inits:
   - pretrained

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from taxalm.evaluation.blend import Blend, fit_blend
+from taxalm.evaluation.linear import STRENGTHS, Linear, balanced_loss, fit_linear
 from taxalm.evaluation.trees import Trees, fit_trees
 from taxalm.predictors import head
-from taxalm.predictors.blend import Blend, fit_blend
 from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, LINEAR, PRIOR, Head, Inputs
-from taxalm.predictors.linear import STRENGTHS, Linear, fit_linear
 
 # The covariates are a second source of evidence, so they start with as much weight as the taxa.
 SHARES = {head.TREES: 2.0, LINEAR: 2.0, LANGUAGE_MODEL: 1.0, COVARIATES: 5.0}
@@ -65,7 +65,7 @@ def fit_head(
             drift = (baseline_of(folds != fold) - baseline)[codes, None]
             for at, member in enumerate(candidates(name, folds != fold, INNER_TREES, STRENGTHS)):
                 outputs[at, folds == fold] = member.predict(features, codes) + drift
-        best = int(np.argmin([_loss(each, rest) for each in outputs]))
+        best = int(np.argmin([balanced_loss(each, rest) for each in outputs]))
         held_out[name] = outputs[best]
         [members[name]] = candidates(name, everything, TREES, STRENGTHS[best : best + 1])
 
@@ -129,11 +129,3 @@ def _by_class(abundances: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np
     parts = [part for part in parts if len(part) >= _FEWEST_IN_CLASS] or [abundances]
     prevalence = np.min([(part > 0).sum(axis=0) / (len(part) + 1) for part in parts], axis=0)
     return np.stack([part.mean(axis=0) for part in parts]), prevalence
-
-
-def _loss(outputs: np.ndarray, truth: np.ndarray) -> float:
-    """Squared error, or class-balanced log loss."""
-    if outputs.shape[1] == 1:
-        return float(np.mean((outputs[:, 0] - truth) ** 2))
-    surprise = -np.log(outputs[np.arange(len(truth)), truth] + 1e-3)
-    return float(np.average(surprise, weights=1 / np.bincount(truth)[truth]))

@@ -11,16 +11,16 @@ import numpy as np
 
 from taxalm.arrays import load_arrays, save_arrays
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.blend import Blend
+from taxalm.evaluation.linear import Linear
 from taxalm.evaluation.trees import Trees
 from taxalm.files import check_format, read_json, reading, write_json
 from taxalm.models.folder import LanguageModel, load_model, save_model
 from taxalm.models.locate import BACKBONE, open_model
 from taxalm.outputs import digest, digests
-from taxalm.predictors.blend import Blend
 from taxalm.predictors.covariates import Covariates
 from taxalm.predictors.fingerprints import Fingerprints
 from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, PRIOR, TREES, Head
-from taxalm.predictors.linear import Linear
 from taxalm.predictors.novelty import Familiarity
 from taxalm.predictors.predictor import Predictor
 from taxalm.predictors.prior import Prior

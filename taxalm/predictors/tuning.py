@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from taxalm.evaluation.linear import Linear, fit_linear
 from taxalm.evaluation.task import COMMUNITY, SPLIT, Task
 from taxalm.evaluation.trees import Trees
 from taxalm.models.backbone import Pooling
@@ -14,7 +15,6 @@ from taxalm.models.folder import LanguageModel
 from taxalm.models.lora import low_rank
 from taxalm.predictors.covariates import Covariates
 from taxalm.predictors.head import COVARIATES, LANGUAGE_MODEL, Head
-from taxalm.predictors.linear import Linear, fit_linear
 from taxalm.predictors.members import blend_members
 from taxalm.profiles.table import Profiles
 from taxalm.tokens.encode import encode
@@ -46,7 +46,9 @@ def tune(
         task, rows=task.rows.assign(**{SPLIT: np.where(held_out, "validation", "train")})
     )
 
-    settings = replace(RECIPES["default"].finetune, pooling=pooling)
+    # The saved heads read the embedding alone, and a linear probe is a method of its own.
+    settings = replace(RECIPES["default"].finetune, pooling=pooling, linear_path=False)
+    settings = replace(settings, probe_start=False, average_with_start=False)
     if lora:
         settings = replace(settings, learning_rate=settings.learning_rate * _LORA_RATE)
     network, sequences = deepcopy(model.network), encode(profiles, model.encoding)
@@ -56,8 +58,9 @@ def tune(
     embeddings = embed(network, sequences.take(task.rows[COMMUNITY].to_numpy()[held_out]), pooling)
     design, levels = covariates.design(task.rows), covariates.codes(task.rows)
     heads = {}
+    labels = tuned.objective.labels
     for target, linear, shift in zip(
-        tuned.labels.targets, _linear_heads(tuned), tuned.labels.shift.T, strict=True
+        labels.targets, _linear_heads(tuned), labels.shift.T, strict=True
     ):
         labelled = task.rows[target].notna().to_numpy()
         train, unseen = labelled & ~held_out, labelled & held_out
@@ -86,7 +89,7 @@ def tune(
 
 def _linear_heads(tuned: Tuned) -> list[Linear]:
     """The network's heads as arrays, in the targets' own units."""
-    heads, labels = tuned.objective.heads, tuned.labels
+    heads, labels = tuned.objective.heads, tuned.objective.labels
     hidden = tuned.objective.network.architecture.hidden
     additive = heads.additive.weight.detach().double().numpy().T  # (hidden + levels, outputs)
     weights = additive[None, :hidden]

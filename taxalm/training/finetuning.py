@@ -7,25 +7,26 @@ from typing import Any, Literal
 import numpy as np
 import torch
 from scipy.special import softmax
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from taxalm.errors import TaxalmError
+from taxalm.evaluation.blend import fit_blend
 from taxalm.evaluation.predictions import Predictions
 from taxalm.evaluation.splits import splits_of
-from taxalm.evaluation.task import COMMUNITY, Kind, Task
+from taxalm.evaluation.task import COMMUNITY, Task
 from taxalm.models.backbone import Backbone, Pooling
 from taxalm.models.embedding import embed
+from taxalm.models.layout import make_batch
 from taxalm.tokens.sequences import Sequences
 from taxalm.training.checkpoint import Checkpoint
+from taxalm.training.heads import Heads, commonest_taxa, start_from_probes
 from taxalm.training.labels import LabelledBatch, LabelledExamples, Labels
 from taxalm.training.loop import train
 from taxalm.training.objective import Objective
-from taxalm.training.ridge import ridge_by_level
 from taxalm.training.settings import Budget, Optimisation
 
 _SMALLEST_BATCH = 4
-_PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # for vectors whose mean squared spread is one
 
 
 @dataclass(frozen=True)
@@ -36,54 +37,66 @@ class FineTuning(Optimisation):
     batch_by: Literal["row", "community"]
     centre_by_covariate: bool  # regress on what is left after each covariate level's mean
     interaction: bool  # each covariate level adds its own weights on the community
-
-
-class Heads(nn.Module):
-    """The linear heads of all targets, side by side."""
-
-    def __init__(self, hidden: int, levels: int, outputs: int, interaction: bool) -> None:
-        super().__init__()
-        self.additive = nn.Linear(hidden + levels, outputs)
-        self.by_level = None
-        if interaction and levels:
-            self.by_level = nn.Parameter(torch.zeros(levels, hidden, outputs))
-
-    def forward(self, pooled: Tensor, covariate: Tensor) -> Tensor:
-        """(rows, hidden) and one-hot (rows, levels) to (rows, outputs)."""
-        outputs = self.additive(torch.cat([pooled, covariate], dim=1))
-        if self.by_level is None:
-            return outputs
-        weights = torch.tensordot(covariate, self.by_level, dims=1)  # (rows, hidden, outputs)
-        return outputs + (pooled[:, :, None] * weights).sum(dim=1)
+    probe_start: bool = False  # start the heads from linear probes, which are kept if they are best
+    linear_path: bool = False  # the heads also read the log abundances of the commonest taxa
+    average_with_start: bool = False  # also try the mean of the starting and the tuned weights
+    thresholds: bool = False  # calibrate on the validation rows, and call classes for macro-F1
 
 
 class Supervised(Objective):
     network: Backbone
 
-    def __init__(self, network: Backbone, kind: Kind, labels: Labels, settings: FineTuning) -> None:
+    def __init__(
+        self, network: Backbone, task: Task, sequences: Sequences, settings: FineTuning
+    ) -> None:
         super().__init__(network, outputs=0)
-        self.kind, self.widths, self.pooling = kind, labels.widths, settings.pooling
-        hidden, levels = network.architecture.hidden, labels.covariate.shape[1]
-        self.heads = Heads(hidden, levels, sum(self.widths), settings.interaction)
+        self.kind, self.pooling = task.kind, settings.pooling
+        self.labels = Labels.of(task, settings.centre_by_covariate)
+        taxa = np.empty(0, dtype=int)
+        if settings.linear_path:
+            learned_from = task.rows[COMMUNITY].iloc[task.positions("train")].unique()
+            taxa = commonest_taxa(sequences.take(learned_from))
+        sizes = network.architecture.hidden, network.vocabulary
+        self.heads = Heads(*sizes, taxa, self.labels, settings.interaction)
 
     def forward(self, batch: LabelledBatch) -> Tensor:
-        pooled = self.network.embed(batch.communities, self.pooling)[batch.community_of_row]
+        pooled = self.network.embed(batch.communities, self.pooling)
         with torch.autocast(pooled.device.type, enabled=False):
-            outputs = self.heads(pooled, batch.covariate)
+            features = self.heads.features(pooled, batch.communities)
+            outputs = self.heads(features[batch.community_of_row], batch.covariate)
+        return self.losses(outputs, batch.values, batch.weights)
+
+    def losses(self, outputs: Tensor, values: Tensor, weights: Tensor) -> Tensor:
+        """(targets,) weighted sums over the rows."""
         if self.kind == "regression":
-            losses = (outputs - batch.values) ** 2
-        else:
-            heads = zip(outputs.split(self.widths, dim=1), batch.values.T, strict=True)
-            losses = torch.stack(
-                [functional.cross_entropy(*head, reduction="none") for head in heads], dim=1
-            )
-        return (losses * batch.weights).sum(dim=0)
+            return ((outputs - values) ** 2 * weights).sum(dim=0)
+        heads = zip(outputs.split(self.labels.widths, dim=1), values.T, strict=True)
+        losses = [functional.cross_entropy(*head, reduction="none") for head in heads]
+        return (torch.stack(losses, dim=1) * weights).sum(dim=0)
+
+    @torch.no_grad()
+    def features_of(
+        self, sequences: Sequences, communities: np.ndarray, pooled: np.ndarray | None = None
+    ) -> Tensor:
+        """(rows, width) what the heads read. ``pooled`` spares embedding the sequences again."""
+        distinct, of_row = np.unique(communities, return_inverse=True)
+        samples = sequences.take(distinct)
+        pooled = embed(self.network, samples, self.pooling) if pooled is None else pooled[distinct]
+        batch = make_batch(samples, torch.device("cpu"))
+        return self.heads.features(torch.from_numpy(pooled), batch)[of_row]
+
+    @torch.no_grad()
+    def outputs_of(
+        self, task: Task, sequences: Sequences, rows: np.ndarray, pooled: np.ndarray | None = None
+    ) -> Tensor:
+        """(rows, outputs) logits or standardised values."""
+        features = self.features_of(sequences, task.rows[COMMUNITY].to_numpy()[rows], pooled)
+        return self.heads(features, torch.from_numpy(self.labels.covariate[rows]))
 
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
     objective: Supervised
-    labels: Labels
     record: dict[str, Any]
 
 
@@ -95,10 +108,16 @@ def finetune(
     budget: Budget,
     seed: int,
     checkpoint: Checkpoint | None = None,
+    pooled: np.ndarray | None = None,
 ) -> Tuned:
-    """Train the network in place, stopping early on the validation rows."""
-    labels = Labels.of(task, settings.centre_by_covariate)
-    shared = settings.batch_by == "community"
+    """Train the network in place, stopping early on the validation rows.
+
+    ``pooled`` holds the sequences' embeddings by the network as it is, which folds can share.
+    """
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        objective = Supervised(network, task, sequences, settings)
+    labels, shared = objective.labels, settings.batch_by == "community"
     if not labels.weights[task.positions("validation")].any():
         raise TaxalmError(
             f"No validation row of task {task.name!r} has a label that training rows have too. "
@@ -112,63 +131,65 @@ def finetune(
     # An epoch of two or three steps would use up the patience before anything is learned.
     batch_size = max(len(training.lengths) // max(settings.min_steps_per_epoch, 1), _SMALLEST_BATCH)
     settings = replace(settings, batch_size=min(settings.batch_size, batch_size))
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
-        objective = Supervised(network, task.kind, labels, settings)
-    title = f"Fine-tuning {task.name}"
-    solvable = task.kind == "regression" and objective.heads.by_level is not None
-    loss = _solve_heads(objective, task, sequences, labels) if solvable else np.inf
-    start = deepcopy(objective.cpu().state_dict()) if solvable else {}
-    record = train(objective, training, validation, settings, budget, seed, checkpoint, title)
-    if loss < record["val_loss"]:
-        objective.load_state_dict(start)
-        record |= {"val_loss": loss, "best_step": 0}
-    return Tuned(objective, labels, record)
 
+    def validation_loss(pooled: np.ndarray | None = None) -> float:
+        rows = validation.rows.ids
+        outputs = objective.outputs_of(task, sequences, rows, pooled)
+        answers = (torch.from_numpy(array[rows]) for array in (labels.values, labels.weights))
+        scales = validation.loss_scales(np.arange(len(validation.lengths)))
+        return float(objective.losses(outputs, *answers).numpy() @ scales)
 
-@torch.no_grad()
-def _solve_heads(objective: Supervised, task: Task, sequences: Sequences, labels: Labels) -> float:
-    """Start from ridge regression on the network as it is, and return the validation loss.
-
-    Gradient steps learn a level's weights slowly, and the network overfits before they are done.
-    """
-    heads, hidden = objective.heads, objective.network.architecture.hidden
-    assert heads.by_level is not None
-    vectors = embed(objective.network, sequences, objective.pooling)[task.rows[COMMUNITY]]
-    levels, count = labels.covariate.argmax(axis=1), labels.covariate.shape[1]
-    splits, errors = (task.positions("train"), task.positions("validation")), []
-    for target, values in enumerate(labels.values.T):
-        labelled = labels.weights[:, target] > 0
-        fit, check = (rows[labelled[rows]] for rows in splits)
-        fit = fit[labels.covariate[fit].any(axis=1)]
-        if not len(fit):
-            return np.inf
-        penalties = [each * max(vectors[fit].var(axis=0).sum(), 1e-6) for each in _PENALTIES]
-        weights, bias = ridge_by_level(vectors[fit], levels[fit], values[fit], count, penalties)
-        # A row of no known level gets the mean, as the heads then add nothing.
-        found = np.einsum("prh,rh->pr", weights[:, levels[check]], vectors[check])
-        found = (found + bias[:, levels[check]]) * labels.covariate[check].any(axis=1)
-        squares = (found - values[check]) ** 2
-        best = int(squares.sum(axis=1).argmin()) if len(check) else -1
-        errors.append(squares[best])
-        heads.by_level[..., target] = torch.from_numpy(weights[best])
-        heads.additive.weight[target] = torch.from_numpy(np.r_[np.zeros(hidden), bias[best]])
-        heads.additive.bias[target] = 0
-    return float(np.concatenate(errors).mean())
-
-
-def predict_test_rows(tuned: Tuned, task: Task, sequences: Sequences) -> Predictions:
-    objective, labels, rows = tuned.objective, tuned.labels, task.positions("test")
-    communities, of_row = np.unique(task.rows[COMMUNITY].to_numpy()[rows], return_inverse=True)
-    pooled = embed(objective.network, sequences.take(communities), objective.pooling)
-    inputs = torch.from_numpy(pooled[of_row]), torch.from_numpy(labels.covariate[rows])
-    outputs = objective.heads(*inputs).detach().double()
-    if task.kind == "regression":
-        by_target = list((labels.shift[rows] + labels.scale * outputs.numpy()).T)
+    # Each level's own weights are too many to learn by gradient steps from zero.
+    if settings.probe_start or (task.kind == "regression" and objective.heads.by_level is not None):
+        pooled = embed(network, sequences, settings.pooling) if pooled is None else pooled
+        features = objective.features_of(sequences, task.rows[COMMUNITY].to_numpy(), pooled)
+        start_from_probes(objective.heads, task, labels, features.numpy())
+        losses = {"start": validation_loss(pooled)}
     else:
-        by_target = [softmax(head.numpy(), axis=1) for head in outputs.split(labels.widths, dim=1)]
+        losses = {}
+    weights = {"start": deepcopy(objective.cpu().state_dict())}
+    title = f"Fine-tuning {task.name}"
+    record = train(objective, training, validation, settings, budget, seed, checkpoint, title)
+    losses["tuned"], weights["tuned"] = record["val_loss"], deepcopy(objective.state_dict())
+    if settings.average_with_start:
+        weights["average"] = {
+            name: tensor.lerp(weights["start"][name], 0.5) if tensor.is_floating_point() else tensor
+            for name, tensor in weights["tuned"].items()
+        }
+        objective.load_state_dict(weights["average"])
+        losses["average"] = validation_loss()
+    kept = min(losses, key=lambda name: losses[name])
+    objective.cpu().load_state_dict(weights[kept])
+    record |= {"val_loss": losses[kept], "weights": kept}
+    return Tuned(objective, record | ({"best_step": 0} if kept == "start" else {}))
+
+
+def predict_test_rows(
+    tuned: Tuned, task: Task, sequences: Sequences, thresholds: bool = False
+) -> Predictions:
+    objective, labels, rows = tuned.objective, tuned.objective.labels, task.positions("test")
     details = {name: value for name, value in tuned.record.items() if name != "curve"}
-    return Predictions(dict(zip(labels.targets, by_target, strict=True)), details)
+    if task.kind == "regression":
+        outputs = objective.outputs_of(task, sequences, rows).double().numpy()
+        values = (labels.shift[rows] + labels.scale * outputs).T
+        return Predictions(dict(zip(labels.targets, values, strict=True)), details)
+
+    def probabilities(rows: np.ndarray) -> list[np.ndarray]:
+        logits = objective.outputs_of(task, sequences, rows).double().split(labels.widths, dim=1)
+        return [softmax(head.numpy(), axis=1) for head in logits]
+
+    found = Predictions(dict(zip(labels.targets, probabilities(rows), strict=True)), details)
+    train, check = task.positions("train"), task.positions("validation")
+    for at, held_out in enumerate(probabilities(check) if thresholds else []):
+        target, truth, known = labels.targets[at], labels.values[:, at], labels.weights[:, at] > 0
+        if labels.widths[at] > 1 and known[check].any():
+            sizes = np.bincount(truth[train[known[train]]], minlength=labels.widths[at])
+            blend = fit_blend(
+                held_out[None, known[check]], truth[check[known[check]]], np.ones(1), sizes
+            )
+            found.outputs[target] = blend.combine(found.outputs[target][None])
+            found.calls[target] = blend.call(found.outputs[target])
+    return found
 
 
 def predict_splits(
@@ -181,11 +202,11 @@ def predict_splits(
     checkpoint: Checkpoint | None = None,
 ) -> list[Predictions]:
     """Fine-tune a fresh copy of the network on each split, and predict its test rows."""
+    pooled = embed(network, sequences, settings.pooling) if settings.probe_start else None
+    run = sequences, settings, budget, seed, checkpoint, pooled
     return [
         predict_test_rows(
-            finetune(deepcopy(network), split, sequences, settings, budget, seed, checkpoint),
-            split,
-            sequences,
+            finetune(deepcopy(network), split, *run), split, sequences, settings.thresholds
         )
         for split in splits_of(task)
     ]

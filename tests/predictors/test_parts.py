@@ -8,13 +8,13 @@ from scipy.special import expit, softmax
 from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 from sklearn.metrics import f1_score
 
+from taxalm.evaluation.blend import fit_blend
 from taxalm.evaluation.trees import fit_trees
 from taxalm.formats.frames import from_frame
 from taxalm.models.folder import load_model
 from taxalm.models.generate import reconstruct
 from taxalm.models.gpt2 import new_gpt2
 from taxalm.models.lora import RANK, low_rank
-from taxalm.predictors.blend import fit_blend
 from taxalm.predictors.features import choose_features, log_abundances
 from taxalm.predictors.novelty import learn_familiarity
 from taxalm.sources.simulator import planted_cohort

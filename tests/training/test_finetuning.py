@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,12 +7,13 @@ import torch
 from sklearn.linear_model import Ridge
 from torch.nn import functional
 
+from taxalm.evaluation.ridge import ridge_by_level
 from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Task
 from taxalm.models.embedding import embed
 from taxalm.models.gpt2 import new_gpt2
-from taxalm.training.finetuning import Supervised, finetune, predict_test_rows
+from taxalm.tokens.sequences import Sequences
+from taxalm.training.finetuning import Supervised, finetune, predict_splits, predict_test_rows
 from taxalm.training.labels import LabelledExamples, Labels
-from taxalm.training.ridge import ridge_by_level
 from taxalm.training.settings import Budget
 from tests.support import SMALL, random_sequences, tuning
 
@@ -42,7 +45,7 @@ def test_weights_are_balanced_on_training_rows_and_missing_levels_masked():
     assert labels.weights[:, 1] == pytest.approx([1, 0, 1, 0, 1, 1])
 
     # Four labels of the first target and two of the second: their mean losses count 4:2.
-    objective = Supervised(new_gpt2(SMALL, 30, 0), "classification", labels, tuning())
+    objective = Supervised(new_gpt2(SMALL, 30, 0), task, SEQUENCES, tuning())
     examples, rows = LabelledExamples.of(task, SEQUENCES, labels, np.arange(4), False), np.arange(4)
     sums = objective(examples.collate(rows, torch.device("cpu"), 0.0, None)).detach().numpy()
     logits = objective.heads(
@@ -143,3 +146,61 @@ def test_the_ridge_start_is_kept_when_fine_tuning_only_spoils_it():
     assert tuned.record["best_step"] == 0
     predicted = predict_test_rows(tuned, task, SEQUENCES).outputs["rate"]
     assert np.abs(predicted - rate[340:]).mean() < 0.1
+
+
+def with_shares(sequences):
+    shares = np.random.default_rng(0).lognormal(size=len(sequences.ids)) * (sequences.ids > 4)
+    return replace(sequences, abundances=shares.astype(np.float32))
+
+
+def test_the_linear_path_holds_each_taxons_log_abundance():
+    sequences = replace(
+        Sequences.from_lists([[2, 7, 9, 3], [2, 9, 8, 7, 3], [2, 9, 3]]),
+        abundances=np.float32([0, 0.99, 0.01, 0, 0, 0.1, 0.8, 0.1, 0, 0, 1, 0]),
+    )
+    task = task_of("classification", range(3), ["train"] * 3, y=["a", "b", "a"])
+    objective = Supervised(new_gpt2(SMALL, 30, 0), task, sequences, tuning(linear_path=True))
+    # Taxon 9 is the commonest, and taxon 8 is in one sample only.
+    expected = np.log10(1 + 1e4 * np.array([[0.01, 0.99], [0.1, 0.1], [1, 0]])) / 4
+    features = objective.features_of(sequences, np.arange(3))[:, SMALL.hidden :]
+    assert features.numpy() == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("options", "learns"),
+    [
+        ({"probe_start": True, "linear_path": True}, True),
+        ({"probe_start": True}, False),  # an order of tokens does not show the abundances
+        ({"linear_path": True}, False),  # two steps do not teach a head
+    ],
+)
+def test_a_probe_on_the_linear_path_learns_abundances_at_once(options, learns):
+    rng = np.random.default_rng(0)
+    sequences = with_shares(
+        Sequences.from_lists([[2, *rng.permutation([5, 6, 7]), 3] for _ in range(200)])
+    )
+    high = sequences.abundances[sequences.ids == 5] > sequences.abundances[sequences.ids == 6]
+    task = task_of("classification", np.arange(200), splits_of(np.arange(200)), y=high.astype(str))
+    settings = tuning(pooling="mean", average_with_start=True, thresholds=True, **options)
+    [found] = predict_splits(new_gpt2(SMALL, 30, 0), task, sequences, settings, Budget(steps=2), 0)
+    assert ((found.calls["y"] == high[170:]).mean() > 0.85) == learns
+
+    task.rows.loc[170:, "y"] = "odd"
+    [again] = predict_splits(new_gpt2(SMALL, 30, 0), task, sequences, settings, Budget(steps=2), 0)
+    assert (again.outputs["y"] == found.outputs["y"]).all()
+
+
+def test_the_weights_that_are_kept_have_the_validation_loss_that_is_recorded():
+    labels = np.where(HAS_TAXON, "yes", "no")
+    task = task_of("classification", np.arange(200), splits_of(np.arange(200)), y=labels)
+    rows, losses = task.positions("validation"), {}
+    for average in (False, True):
+        # At this rate the tuned weights overshoot, so the way back to the start is downhill.
+        settings = tuning(learning_rate=1.0, max_epochs=1, average_with_start=average)
+        tuned = finetune(new_gpt2(SMALL, 30, 0), task, SEQUENCES, settings, Budget(), 0)
+        logits = tuned.objective.outputs_of(task, SEQUENCES, rows)
+        weights = torch.tensor(140 / (2 * np.bincount(HAS_TAXON[:140])), dtype=torch.float32)
+        loss = functional.cross_entropy(logits, torch.tensor(HAS_TAXON[rows]).long(), weights)
+        assert tuned.record["val_loss"] == pytest.approx(loss.item(), rel=1e-4)
+        losses[tuned.record["weights"]] = loss
+    assert losses["average"] < losses["tuned"]

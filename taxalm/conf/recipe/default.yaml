@@ -32,3 +32,7 @@ finetune:
   batch_by: community
   centre_by_covariate: true
   interaction: true
+  probe_start: true
+  linear_path: true
+  average_with_start: true
+  thresholds: true

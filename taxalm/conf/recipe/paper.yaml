@@ -33,3 +33,7 @@ finetune:
   batch_by: row
   centre_by_covariate: false
   interaction: false
+  probe_start: false
+  linear_path: false
+  average_with_start: false
+  thresholds: false

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from taxalm.evaluation.ridge import ridge_by_level
 from taxalm.evaluation.task import one_hot
-from taxalm.training.ridge import ridge_by_level
 
 # Inverse penalties, for features scaled so that the mean squared length of a row is one.
 STRENGTHS = (0.3, 3.0, 30.0, 300.0)
@@ -76,3 +76,11 @@ def fit_linear(
         on_features = weights[: len(scale)] / scale[:, None]
         models.append(Linear(on_features[None], bias - mean @ on_features + weights[len(scale) :]))
     return models
+
+
+def balanced_loss(outputs: np.ndarray, truth: np.ndarray) -> float:
+    """Squared error, or class-balanced log loss."""
+    if outputs.shape[1] == 1:
+        return float(np.mean((outputs[:, 0] - truth) ** 2))
+    surprise = -np.log(outputs[np.arange(len(truth)), truth] + 1e-3)
+    return float(np.average(surprise, weights=1 / np.bincount(truth)[truth]))
