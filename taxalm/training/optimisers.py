@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
-from taxalm.models.hardware import has_bf16
+from taxalm.models.hardware import autocast
 from taxalm.training.objective import Objective
 from taxalm.training.settings import Optimisation
 
@@ -15,7 +15,7 @@ class Muon(torch.optim.Optimizer):
     """Nesterov momentum whose update is orthogonalised (Jordan et al. 2024).
 
     ``torch.optim.Muon`` iterates matrix by matrix and always in bf16, which most CPUs emulate.
-    This one stacks the matrices of a shape, and uses bf16 only on a GPU that has it. Updates are
+    This one stacks the matrices of a shape, and uses bf16 only where training does. Updates are
     scaled to AdamW's typical size, so the two share a learning rate.
     """
 
@@ -48,12 +48,11 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     tall = matrices.shape[1] > matrices.shape[2]
     wide = matrices.mT if tall else matrices
     wide = wide / (wide.norm(dim=(1, 2), keepdim=True) + 1e-7)
-    if wide.is_cuda and has_bf16(wide.device):
-        wide = wide.bfloat16()
-    for _ in range(5):
-        gram = wide @ wide.mT
-        polynomial = torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315)
-        wide = torch.baddbmm(wide, polynomial, wide, beta=3.4445)
+    with autocast(wide.device, training=True):
+        for _ in range(5):
+            gram = wide @ wide.mT
+            polynomial = torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315)
+            wide = torch.baddbmm(wide, polynomial, wide, beta=3.4445)
     return (wide.mT if tall else wide).to(matrices.dtype).contiguous()
 
 

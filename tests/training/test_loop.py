@@ -90,11 +90,13 @@ def test_divergence_is_an_error():
         pretrain(new_gpt2(SMALL, 30, 0), *[random_sequences(24)] * 2, settings, Budget(), 0)
 
 
+@pytest.mark.parametrize(("precision", "error"), [("fp32", 1e-3), ("bf16", 0.03)])
 @pytest.mark.parametrize("shape", [(3, 16, 64), (3, 64, 16)])
-def test_muon_keeps_directions_and_evens_out_their_sizes(shape):
+def test_muon_keeps_directions_and_evens_out_their_sizes(shape, precision, error, monkeypatch):
+    monkeypatch.setenv("TAXALM_PRECISION", precision)
     matrices = 50 * torch.randn(shape, generator=torch.manual_seed(0))
     left, _, right = torch.linalg.svd(matrices, full_matrices=False)
     core = left.mT @ orthogonalise(matrices) @ right.mT
     sizes = core.diagonal(dim1=1, dim2=2)
-    torch.testing.assert_close(core, sizes.diag_embed(), atol=1e-3, rtol=0)
+    torch.testing.assert_close(core, sizes.diag_embed(), atol=error, rtol=0)
     assert 0.6 < sizes.min() <= sizes.max() < 1.25
