@@ -42,7 +42,11 @@ def fit_linear(
     shape: tuple[int, int],
     strengths: Sequence[float],
 ) -> list[Linear]:
-    """One model a strength: balanced logistic regression, or ridge. ``shape`` is the bias's."""
+    """One model a strength: balanced logistic regression, or ridge. ``shape`` is the bias's.
+
+    Ridge with a covariate gives each level its own weights. That only adds noise where a level is a
+    mere offset, as a batch may be, so as many models follow whose levels share their weights.
+    """
     mean, spread = features.mean(axis=0), features.std(axis=0)
     # Full standardising would give a taxon of two samples the weight of a common one.
     scale = spread + spread.mean() + 1e-9 if len(spread) else spread
@@ -50,9 +54,13 @@ def fit_linear(
     scaled = (features - mean) / scale
     if shape[1] == 1:
         penalties = [_RIDGE_PENALTY / strength for strength in strengths]
-        weights, biases = ridge_by_level(scaled, levels, truth, shape[0], penalties)
+        fits = [
+            ridge_by_level(scaled, levels, truth, shape[0], penalties, own_weights)
+            for own_weights in ([True, False] if shape[0] > 1 else [True])
+        ]
         return [
             Linear(by_level[..., None], (bias - by_level @ mean)[:, None])
+            for weights, biases in fits
             for by_level, bias in zip(weights / scale, biases, strict=True)
         ]
 

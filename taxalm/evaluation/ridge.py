@@ -11,11 +11,13 @@ def ridge_by_level(
     values: np.ndarray,
     count: int,
     penalties: Sequence[float],
+    own_weights: bool = True,
 ) -> tuple[np.ndarray, np.ndarray]:
     """(penalties, count, features) weights and (penalties, count) intercepts.
 
     Weights common to all levels come first, and each level then fits what they leave. So a level
-    with few rows, or none, falls back on the common ones.
+    with few rows, or none, falls back on the common ones. Without ``own_weights``, a level has only
+    an intercept of its own.
     """
     members = [rows for level in range(count) if len(rows := np.flatnonzero(levels == level))]
     centred, rest = features.astype(float), values.astype(float)
@@ -30,7 +32,9 @@ def ridge_by_level(
     bias = np.repeat((values.mean() - common @ features.mean(axis=0))[:, None], count, axis=1)
     for rows in members if len(members) > 1 else []:
         level = levels[rows[0]]
-        weights[:, level] += _solve(centred[rows], rest[rows] - common @ centred[rows].T, penalties)
+        if own_weights:
+            left = rest[rows] - common @ centred[rows].T
+            weights[:, level] += _solve(centred[rows], left, penalties)
         bias[:, level] = values[rows].mean() - weights[:, level] @ features[rows].mean(axis=0)
     return weights, bias
 

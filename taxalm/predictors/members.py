@@ -1,5 +1,6 @@
 """Fit one target's members on a frozen language model, choosing and blending on inner folds."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -58,16 +59,17 @@ def fit_head(
     rest = truth - baseline[inputs.levels]
     members, held_out = {}, {}
     for name in names:
-        outputs = np.empty((1 if name == head.TREES else len(STRENGTHS), len(truth), shape[1]))
+        outputs: dict[int, np.ndarray] = defaultdict(lambda: np.empty((len(truth), shape[1])))
         for fold in np.unique(folds):
             features, codes = (array[folds == fold] for array in inputs.read_by(name))
             # The held-out rows have no part in the baseline of their own fold.
             drift = (baseline_of(folds != fold) - baseline)[codes, None]
             for at, member in enumerate(candidates(name, folds != fold, INNER_TREES, STRENGTHS)):
-                outputs[at, folds == fold] = member.predict(features, codes) + drift
-        best = int(np.argmin([balanced_loss(each, rest) for each in outputs]))
+                outputs[at][folds == fold] = member.predict(features, codes) + drift
+        best = int(np.argmin([balanced_loss(each, rest) for each in outputs.values()]))
         held_out[name] = outputs[best]
-        [members[name]] = candidates(name, everything, TREES, STRENGTHS[best : best + 1])
+        form, strength = divmod(best, len(STRENGTHS))
+        members[name] = candidates(name, everything, TREES, [STRENGTHS[strength]])[form]
 
     if case is not None:
         members[PRIOR] = _centre_signature(

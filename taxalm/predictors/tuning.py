@@ -71,7 +71,7 @@ def tune(
         if task.additive:
             answers = truth if classes else truth - shift
             shape = covariates.level_count, len(classes or [None])
-            [added] = fit_linear(design[train], levels[train], answers[train], shape, [_STRENGTH])
+            added = fit_linear(design[train], levels[train], answers[train], shape, [_STRENGTH])[0]
             members[COVARIATES] = added
             outputs[COVARIATES] = added.predict(design[unseen], levels[unseen])
         baseline = shift[np.unique(levels, return_index=True)[1]]

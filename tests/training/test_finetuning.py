@@ -7,6 +7,7 @@ import torch
 from sklearn.linear_model import Ridge
 from torch.nn import functional
 
+from taxalm.evaluation.linear import fit_linear
 from taxalm.evaluation.ridge import ridge_by_level
 from taxalm.evaluation.task import COMMUNITY, GROUP, SPLIT, Task
 from taxalm.models.embedding import embed
@@ -131,6 +132,13 @@ def test_ridge_gives_each_level_its_slope_and_an_absent_level_the_common_one():
     weights, bias = ridge_by_level(features, levels, np.array([1.0, 7, 10, 8]), 3, [1e-9])
     assert weights.ravel() == pytest.approx([3, -1, 1])
     assert bias.ravel() == pytest.approx([1, 10, 5.5])
+
+
+def test_levels_that_share_their_slope_keep_their_own_intercepts():
+    features, levels = np.array([[0.0], [2], [0], [2]]), np.array([0, 0, 1, 1])
+    own, shared = fit_linear(features, levels, np.array([1.0, 7, 10, 8]), (2, 1), [1e9])
+    assert own.predict(features, levels).ravel() == pytest.approx([1, 7, 10, 8])
+    assert shared.predict(features, levels).ravel() == pytest.approx([3, 5, 8, 10])
 
 
 def test_the_ridge_start_is_kept_when_fine_tuning_only_spoils_it():
