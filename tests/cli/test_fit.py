@@ -152,13 +152,18 @@ def test_unknown_and_odd_samples_keep_their_rows_and_are_flagged(study, cohort, 
     assert not Path("no.tsv").exists()
 
 
-@pytest.mark.parametrize(("method", "error", "r2"), [("blend", 1.0, 0.5), ("finetune", 2.5, 0)])
-def test_regression_with_an_integer_coded_covariate(study, taxalm, method, error, r2):
-    printed = taxalm(f"{FIT} --target shifted level --covariate batch --method {method}")
-    assert "read as a quantity" in printed
-    validated = table("model/cv_predictions.tsv")
-    assert (validated["prediction_shifted"] - study["shifted"]).abs().mean() < error
-    assert r2_score(study["level"], validated["prediction_level"]) > r2
+@pytest.mark.parametrize(
+    ("method", "seeds", "error", "r2"), [("blend", 1, 1.0, 0.5), ("finetune", 5, 2.5, 0)]
+)
+def test_regression_with_an_integer_coded_covariate(study, taxalm, method, seeds, error, r2):
+    scores = []
+    for seed in range(seeds):  # fine-tuning's R² on so few samples varies by 0.1 with the seed
+        options = f"--covariate batch --method {method} --seed {seed}"
+        assert "read as a quantity" in taxalm(f"{FIT} --target shifted level {options}")
+        validated = table("model/cv_predictions.tsv")
+        assert (validated["prediction_shifted"] - study["shifted"]).abs().mean() < error
+        scores.append(r2_score(study["level"], validated["prediction_level"]))
+    assert np.mean(scores) > r2
 
     assert "no column 'batch'" in taxalm("predict table.tsv --model model -o p.tsv", fails=True)
     study.iloc[0, study.columns.get_loc("batch")] = 9
