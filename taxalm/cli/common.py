@@ -73,8 +73,9 @@ def read_samples(
 
     reading = read_tables(tables, taxonomy, not_taxa)
     profiles = reading.profiles
+    noun = "sample" if len(profiles) == 1 else "samples"
     note(
-        f"Read {len(profiles):,} samples and {len(profiles.lineages):,} lineages "
+        f"Read {len(profiles):,} {noun} and {len(profiles.lineages):,} lineages "
         f"({reading.format}).",
         *reading.notes,
     )
