@@ -18,6 +18,7 @@ cross_validation:
   max_samples: 0
 tokenise:
   even_draws: false
+  repeats: false
 vocab:
   rank: genus
 budget:

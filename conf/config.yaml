@@ -34,6 +34,7 @@ cross_validation:
 
 tokenise:
   even_draws: false  # draw the corpus by study and subject, not by sample
+  repeats: false  # let those draws repeat the training samples of small studies
 
 vocab:
   rank: genus

@@ -18,7 +18,9 @@ def main() -> None:
             path = Path(f"data/split/{part}.parquet")
             sequences = Sequences.join(encode(chunk, encoding) for chunk in iter_profiles(path))
             if param("tokenise.even_draws", bool):
-                sequences = sequences.take(even_draws(read_columns(path, COLUMNS), seed=0))
+                # A repeat in validation is only a weight, while one in training is memorised.
+                repeats = param("tokenise.repeats", bool) or part == "validation"
+                sequences = sequences.take(even_draws(read_columns(path, COLUMNS), 0, repeats))
             save_sequences(out / f"{part}.safetensors", sequences)
 
 

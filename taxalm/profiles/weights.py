@@ -35,10 +35,14 @@ def study_weights(
     return subject_weights(rows, [*within, STUDY]) * np.sqrt(subjects) / studies
 
 
-def even_draws(rows: pd.DataFrame, seed: int) -> np.ndarray:
-    """As many positions as there are rows, each within one of the count that its weight asks."""
+def even_draws(rows: pd.DataFrame, seed: int, repeats: bool = True) -> np.ndarray:
+    """As many positions as there are rows, each within one of the count that its weight asks.
+
+    Without ``repeats`` a drawn position is given once, so large studies are only thinned.
+    """
     rng = np.random.default_rng(seed)
     order = rng.permutation(len(rows))
     ends = np.cumsum(study_weights(rows.fillna({STUDY: ""})).to_numpy()[order])
     marks = (np.arange(len(rows)) + rng.random()) * ends[-1] / len(rows)
-    return np.sort(order[np.searchsorted(ends, marks)])
+    drawn = order[np.searchsorted(ends, marks)]
+    return np.sort(drawn) if repeats else np.unique(drawn)

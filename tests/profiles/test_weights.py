@@ -13,3 +13,5 @@ def test_draws_follow_studies_and_subjects_and_not_samples():
     ).astype("str")
     drawn = pd.Series(np.array(subjects)[even_draws(rows, seed=0)]).value_counts()
     assert drawn.to_dict() == {"alone": 10, "a": 5, "b": 5, "c": 5, "daily": 5}
+    once = pd.Series(np.array(subjects)[even_draws(rows, seed=0, repeats=False)]).value_counts()
+    assert once.to_dict() == {"alone": 1, "a": 1, "b": 1, "c": 1, "daily": 5}
