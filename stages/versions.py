@@ -14,9 +14,9 @@ from taxalm.files import atomic
 # The libraries that compute results, by the name under which they are imported.
 LIBRARIES = {
     **{name: name for name in ("numpy", "scipy", "pandas", "pyarrow", "numba", "matplotlib")},
-    **{name: name for name in ("torch", "transformers", "accelerate", "rdata", "openpyxl")},
+    **{name: name for name in ("torch", "transformers", "accelerate")},
+    **{name: name for name in ("h5py", "rdata", "openpyxl")},
     "sklearn": "scikit-learn",
-    "biom": "biom-format",
 }
 
 

@@ -9,6 +9,7 @@ import yaml
 from dvc.repo import Repo
 
 from stages.deps import ROOT
+from stages.versions import LIBRARIES
 
 STAGES = {
     name: stage.get("do", stage)
@@ -145,3 +146,8 @@ def test_a_timeout_or_a_new_waypoint_pin_reruns_no_listing_or_download(clone):
     assert "comparison@Waypoint-6m" in repinned
     assert not [stage for stage in repinned if re.match("index|download|fetch|pretrain", stage)]
     assert "index@mgnify" in stale_after(clone, "params.yaml", "limit: null", "limit: 5")
+
+
+def test_make_run_installs_every_library_whose_version_is_recorded():
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    assert set(LIBRARIES.values()) <= {line.partition("==")[0] for line in lines}
