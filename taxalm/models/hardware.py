@@ -121,7 +121,9 @@ def micro_batches(lengths: np.ndarray, device: torch.device) -> list[np.ndarray]
 def send(array: np.ndarray, device: torch.device) -> torch.Tensor:
     """Copy to the device without waiting for it."""
     tensor = torch.from_numpy(array)
-    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+    if device.type == "cuda":
+        tensor = tensor.pin_memory()
+    return tensor.to(device, non_blocking=True)
 
 
 @contextmanager
