@@ -21,8 +21,9 @@ from taxalm.training.objective import Examples, Objective
 from taxalm.training.settings import Budget, Optimisation, Schedule, make_schedule
 from taxalm.training.step import Stepper
 
-# Compiling takes about half a minute and saves 2 to 6 ms a step, so a shorter run would lose by it.
-_STEPS_WORTH_COMPILING = 10_000
+# Compiling takes about half a minute. On an H100 it saves 1.4 ms a step at 6m and 2.1 ms at 45m, so
+# a shorter run would lose by it.
+_STEPS_WORTH_COMPILING = 20_000
 
 log = logging.getLogger(__name__)
 

@@ -56,6 +56,7 @@ class _LaunchedProcesses(Processes):
 
 
 def join_processes() -> Processes:
+    """Each call gives a new object, since an ``Accelerator`` keeps every module that it wraps."""
     if any(int(os.environ.get(name, 1)) > 1 for name in _PROCESS_COUNTS):
         return _LaunchedProcesses()
     return Processes()
