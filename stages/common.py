@@ -25,10 +25,13 @@ OptionalText = cast(type[str], str | None)
 PARAMS = Path("params.yaml")
 
 
-def param(key: str, kind: type[T]) -> T:
-    """The value at a dotted key of params.yaml, checked against a type or a dataclass."""
+def param(key: str, kind: type[T], content: bytes | None = None) -> T:
+    """The value at a dotted key of params.yaml, checked against a type or a dataclass.
+
+    ``content`` is another revision of the file, to be read instead.
+    """
     with reading(PARAMS, yaml.YAMLError):
-        value = yaml.safe_load(PARAMS.read_bytes())
+        value = yaml.safe_load(content or PARAMS.read_bytes())
     for name in key.split("."):
         if not isinstance(value, dict) or name not in value:
             raise TaxalmError(f"{PARAMS} has no {key!r}. Run `python -m stages.compose`.")

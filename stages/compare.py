@@ -6,38 +6,24 @@ the workspace, as in `dvc metrics diff`.
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-import yaml
 from dvc.api import DVCFileSystem
 from dvc.exceptions import DvcException
 
 from stages.common import PARAMS, run
+from stages.report import study_plan
 from taxalm.errors import TaxalmError
 from taxalm.files import write_bytes
 from taxalm.reports.study.comparison import ScoredRun, comparison_table
-from taxalm.reports.study.results import StudyPlan
 
 WORKSPACE = "workspace"
-
-
-def plan_of(params: dict[str, Any]) -> StudyPlan:
-    return StudyPlan(
-        data=params["data"]["name"],
-        recipe=params["recipe"],
-        models=list(params["models"]),
-        comparisons=params["comparisons"],
-        inits=params["study"]["inits"],
-        seeds=params["study"]["seeds"],
-        tasks=params["tasks"],
-    )
 
 
 def score(revision: str) -> ScoredRun:
     """Score a revision's predictions from DVC's cache, without checking it out."""
     try:
         files = DVCFileSystem(rev=None if revision == WORKSPACE else revision)
-        plan = plan_of(yaml.safe_load(files.read_bytes(f"/{PARAMS}")))
+        plan = study_plan(files.read_bytes(f"/{PARAMS}"))
         with TemporaryDirectory() as folder:
             for path in ScoredRun.inputs(plan):
                 write_bytes(folder / path, files.read_bytes(f"/{path.as_posix()}"))

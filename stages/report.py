@@ -1,5 +1,6 @@
 """Score every run, and write the summary, the loss curve, the full grid and the HTML report."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,21 @@ from taxalm.reports.study.page import study_page
 from taxalm.reports.study.results import Init, StudyPlan, load_study
 
 
-def main() -> None:
-    plan = StudyPlan(
-        data=param("data.name", str),
-        recipe=param("recipe", str),
-        models=list(param("models", dict[str, Any])),
-        comparisons=param("comparisons", list[str]),
-        inits=param("study.inits", list[Init]),
-        seeds=param("study.seeds", list[int]),
-        tasks=param("tasks", list[str]),
-        networks_alone=param("study.networks_alone", list[Init]),
+def study_plan(params: bytes | None = None) -> StudyPlan:
+    """Read what the pipeline was asked to run, from params.yaml or from another revision of it."""
+    return StudyPlan(
+        data=param("data.name", str, params),
+        recipe=param("recipe", str, params),
+        models=list(param("models", dict[str, Any], params)),
+        comparisons=param("comparisons", list[str], params),
+        inits=param("study.inits", list[Init], params),
+        seeds=param("study.seeds", list[int], params),
+        tasks=param("tasks", list[str], params),
     )
+
+
+def main() -> None:
+    plan = replace(study_plan(), networks_alone=param("study.networks_alone", list[Init]))
     study = load_study(Path(), plan)
     with (
         atomic(Path("metrics/summary.json")) as summary_draft,
