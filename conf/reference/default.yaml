@@ -12,9 +12,10 @@ held_out_kinds:
   - [food, fish or reptile gut, alga, primate gut, air, brine or biofilm]
 recipe:
   width: 256
-  steps: 1500
-  learning_rate: 3.0e-3
+  steps: 2000
+  learning_rate: 1.5e-3
   weight_decay: 0.1
   dropout: 0.3
   augment: true
+  simulated: 0.6  # the share of a habitat's training samples that come from lists of typical taxa
   seed: 0

@@ -9,7 +9,7 @@ import pandas as pd
 from taxalm.profiles.depth import MIN_READS, reads_of, too_shallow
 from taxalm.profiles.table import SAMPLE, Profiles
 from taxalm.reference.blanks import find_contaminants
-from taxalm.reference.checks import Checks, join_reasons, reason_where
+from taxalm.reference.checks import NOVEL, Checks, join_reasons, reason_where
 from taxalm.reference.habitats import Placement
 from taxalm.reference.kinds import HUMAN_GUT, UNKNOWN
 from taxalm.reference.packaged import ReferenceModel
@@ -116,6 +116,7 @@ def annotate_profiles(
     unsure = judged & (table["habitat"] == UNKNOWN) & ~placement.table["novel"]
     remarks = [
         reason_where(is_blank, "negative control"),
+        reason_where(judged & placement.table["novel"] & flags["novel"].isna(), NOVEL),
         reason_where(unsure, "unsure, perhaps " + placement.table["likeliest"]),
         reason_where(infant & ~wanted & ~is_blank, "resembles an infant's gut, so no signatures"),
         reason_where(wanted & signatures.isna().all(axis=1), "too few genera for a signature"),

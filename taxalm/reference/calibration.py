@@ -1,9 +1,10 @@
 """Probabilities that hold in a study that the network has never seen.
 
-The network's own probabilities are too confident there. A multinomial logistic model corrects them.
-It was fitted on held-out labs and held-out kinds of sample, and it weighs three things for each
+The network's own probabilities do not hold there. A multinomial logistic model corrects them.
+It was fitted on held-out labs and held-out kinds of sample, and it weighs four things for each
 kind: what the network says of the sample and of similar samples in the same table, how near the
-sample lies to public samples of that kind, and how often that kind's predictions have held.
+sample lies to public samples of that kind, how well it matches that kind's typical taxa, and how
+often that kind's predictions have held.
 """
 
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ _MOST_VOTERS = 500  # A larger table's samples are compared with this many of th
 _CHUNK = 2048  # samples whose similarities are in memory at once
 _LEAST_PROBABILITY = 1e-4
 _COSINE_SCALE = 5  # This gives cosines about the spread of the log probabilities.
+_USUAL_COSINE = 0.65  # Centring the cosines on this lets the fit converge in few steps.
 _IS_OTHER = np.array([habitat == UNKNOWN for habitat in HABITAT_OF.values()])
 
 
@@ -35,7 +37,11 @@ class Calibration:
 
 
 def predictors(
-    close: np.ndarray, wide: np.ndarray, similarities: np.ndarray, lengths: np.ndarray
+    close: np.ndarray,
+    wide: np.ndarray,
+    similarities: np.ndarray,
+    matches: np.ndarray,
+    lengths: np.ndarray,
 ) -> np.ndarray:
     """Arrange the evidence for each kind as a (samples, kinds, predictors) array.
 
@@ -44,21 +50,22 @@ def predictors(
     close, wide : numpy.ndarray of shape (samples, kinds)
         The network's probabilities after `share_evidence`. For a sample that is judged alone, both
         are its own.
-    similarities : numpy.ndarray of shape (samples, kinds)
-        The cosine with the nearest public samples of each kind.
+    similarities, matches : numpy.ndarray of shape (samples, kinds)
+        The cosines with the nearest public samples and the nearest community type of each kind.
     lengths : numpy.ndarray of shape (samples,)
         The length of the hidden layer, relative to its typical length. A long vector makes the
         network confident whether or not it is right.
     """
     log_close = np.log(close.clip(_LEAST_PROBABILITY))
-    nearest = similarities.max(axis=1, keepdims=True)
     columns = [
         log_close,
         np.log(wide.clip(_LEAST_PROBABILITY)),
         log_close * np.log(lengths.clip(0.1))[:, None],
         _COSINE_SCALE * similarities,
-        # The last two let "none of the habitats" gain when no public sample is near.
-        _COSINE_SCALE * nearest * _IS_OTHER,
+        _COSINE_SCALE * matches,
+        # The last three let "none of the habitats" gain when no public sample or type is near.
+        _COSINE_SCALE * (similarities.max(axis=1, keepdims=True) - _USUAL_COSINE) * _IS_OTHER,
+        _COSINE_SCALE * (matches.max(axis=1, keepdims=True) - _USUAL_COSINE) * _IS_OTHER,
         np.broadcast_to(_IS_OTHER, close.shape),
     ]
     return np.stack(columns, axis=2, dtype=np.float32)

@@ -13,9 +13,10 @@ from taxalm.reference.duplicates import MOST_COMPARED, find_duplicates
 from taxalm.reference.genera import Genera
 from taxalm.reference.habitats import Placement
 from taxalm.reference.kinds import UNKNOWN
-from taxalm.reference.outliers import find_mixtures, find_shallow, find_unexpected
+from taxalm.reference.outliers import find_mixtures, find_novel, find_shallow, find_unexpected
 from taxalm.reference.subjects import match_subjects
 
+NOVEL = "unlike every public study"
 _LEAKED = 0.5  # A blank with a smaller share of contaminants may hold some of a sample.
 _MIN_SITE_SHARE = 0.05  # A rarer habitat is more likely an error than a site that was sampled.
 
@@ -65,15 +66,15 @@ class Checks:
         found = self._placement.table
         checked = find_unexpected(self._placement, self._judged, expect)
         unexpected, expected = checked["unexpected"], checked["expected"]
-        novel = self._judged & found["novel"]
-        mixed = find_mixtures(self._placement, self._judged) & ~unexpected & ~novel
+        novel = find_novel(self._placement, self._judged)
+        mixed = find_mixtures(self._placement, self._judged) & ~unexpected & ~found["novel"]
 
         pairs = zip(found["habitat"], expected.fillna(""), strict=True)
         is_other = [name != UNKNOWN and name not in names.split(" or ") for name, names in pairs]
         other = "seems " + found["habitat"] + ", not " + expected
         details = other.where(is_other, "unlike the expected " + expected)
         self.flags["unexpected habitat"] = reason_where(unexpected, details)
-        self.flags["novel"] = reason_where(novel, "unlike every public study")
+        self.flags["novel"] = reason_where(novel, NOVEL)
         self.flags["mixture"] = reason_where(mixed, "seems mixed with " + found["admixed"])
         self.columns["expected_habitat"] = expected
         self.columns["other_habitat"] = found["admixed"].where(mixed)

@@ -16,10 +16,10 @@ from taxalm.reference.kinds import (
     UNKNOWN,
 )
 from taxalm.reference.neighbours import Neighbours
-from taxalm.reference.network import HabitatNetwork
+from taxalm.reference.network import HabitatNetwork, family_columns
 from taxalm.reference.taxa import Communities
 
-MIN_CONFIDENCE = 0.65  # for a habitat to be named
+MIN_CONFIDENCE = 0.6  # for a habitat to be named
 SIMILAR_STUDIES = 3
 _MIN_PLACED = 0.1  # the share of a sample that must be named to a family that the network knows
 _CONTRADICTED = 0.15  # A sample contradicts a habitat to which it alone gives less than this.
@@ -36,8 +36,9 @@ class Evidence:
 
     Attributes
     ----------
-    kinds, similarities : numpy.ndarray of shape (samples, kinds)
-        The network's probabilities, and the cosines with the nearest public samples.
+    kinds, similarities, matches : numpy.ndarray of shape (samples, kinds)
+        The network's probabilities, the cosines with the nearest public samples, and the cosines
+        with the nearest community types.
     admixtures : numpy.ndarray of shape (samples, habitats)
         The share that each habitat seems to add to the sample's own.
     lengths : numpy.ndarray of shape (samples,)
@@ -50,6 +51,7 @@ class Evidence:
 
     kinds: np.ndarray
     similarities: np.ndarray
+    matches: np.ndarray
     admixtures: np.ndarray
     lengths: np.ndarray
     placed: np.ndarray
@@ -58,7 +60,7 @@ class Evidence:
     def predictors(self, shared: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
         """Give the calibration's inputs, with or without the evidence that a table shares."""
         close, wide = shared or (self.kinds, self.kinds)
-        return predictors(close, wide, self.similarities, self.lengths)
+        return predictors(close, wide, self.similarities, self.matches, self.lengths)
 
     def admixture(self, habitats: pd.Series | None = None) -> pd.DataFrame:
         """Give each sample's share of other habitats than its own, and the main one of those.
@@ -85,7 +87,8 @@ class Placement:
     Attributes
     ----------
     table : pandas.DataFrame
-        The columns of `decide`, with ``admixture``, ``admixed``, ``infant`` and ``studies``.
+        The columns of `decide`, with ``admixture``, ``admixed``, ``admixture_limit``, ``infant``
+        and ``studies``.
     probabilities : pandas.DataFrame of shape (samples, habitats)
         The calibrated probability of each habitat.
     alone : pandas.DataFrame of shape (samples, habitats)
@@ -101,7 +104,8 @@ class Placement:
 class HabitatModel:
     """The network, its public neighbours, and its calibrations for lone samples and for tables.
 
-    A sample whose ``similarity`` is under ``min_similarity`` is unlike every public study.
+    A sample whose ``similarity`` is under ``min_similarity`` is unlike every public study. For each
+    habitat, ``admixture_limits`` has the share of other habitats that 5% of pure samples exceed.
     """
 
     network: HabitatNetwork
@@ -109,6 +113,7 @@ class HabitatModel:
     alone: Calibration
     in_table: Calibration
     min_similarity: float
+    admixture_limits: dict[str, float]
 
     def place(self, communities: Communities) -> Placement:
         """Name the habitats of the samples of one table."""
@@ -121,7 +126,9 @@ class HabitatModel:
         similarity = evidence.similarities.max(axis=1)
         table = decide(kinds, evidence.placed, similarity, self.min_similarity)
         table = table.join(evidence.admixture(table["likeliest"])).assign(
-            infant=find_infants(evidence.kinds, close), studies=evidence.studies.tolist()
+            admixture_limit=table["likeliest"].map(self.admixture_limits),
+            infant=find_infants(evidence.kinds, close),
+            studies=evidence.studies.tolist(),
         )
         return Placement(table, sum_kinds(kinds, HABITAT_OF), sum_kinds(alone, HABITAT_OF))
 
@@ -130,19 +137,21 @@ def gather_evidence(
     network: HabitatNetwork, neighbours: Neighbours, communities: Communities
 ) -> Evidence:
     """Run the network on each sample, and compare the result with the public studies."""
-    families = communities.membership([name for name in network.taxa if name[0] == "f"])
+    all_shares = network.shares(communities)
+    families = family_columns(network.taxa)
     parts = []
     for start in range(0, max(len(communities), 1), _CHUNK):
-        samples = communities.take(np.arange(start, min(start + _CHUNK, len(communities))))
-        outputs = network(samples)
+        shares = all_shares[start : start + _CHUNK]
+        outputs = network(shares)
         by_kind, by_study = neighbours.similarities(outputs.states)
         nearest = np.argsort(-by_study.to_numpy(), axis=1, kind="stable")[:, :SIMILAR_STUDIES]
         part = {
             "kinds": outputs.kinds,
             "similarities": by_kind,
+            "matches": neighbours.types.matches(shares),
             "admixtures": outputs.admixtures,
             "lengths": np.linalg.norm(outputs.states, axis=1) / neighbours.typical_length,
-            "placed": (samples.shares @ families).sum(axis=1) >= _MIN_PLACED,
+            "placed": shares[:, families].sum(axis=1) >= _MIN_PLACED,
             "studies": by_study.columns.to_numpy(object)[nearest],
         }
         parts.append(part)

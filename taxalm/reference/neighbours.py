@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from taxalm.profiles.table import STUDY
+from taxalm.reference.community_types import CommunityTypes
 from taxalm.reference.kinds import KIND, KINDS
 
 
@@ -23,12 +24,15 @@ class Neighbours:
         Directions of length one.
     sources : pandas.DataFrame
         The study and the kind of each centre.
+    types : CommunityTypes
+        The listed community types of the same kinds.
     """
 
     origin: np.ndarray
     typical_length: float
     centres: np.ndarray
     sources: pd.DataFrame
+    types: CommunityTypes
 
     def similarities(self, states: np.ndarray) -> tuple[np.ndarray, pd.DataFrame]:
         """Give each sample's cosine with the nearest centre of each kind, and of each study.

@@ -73,12 +73,21 @@ def find_mixtures(placement: Placement, judged: np.ndarray) -> pd.Series:
 
     Some communities always look partly like another habitat, as roots look like soil. Where a
     habitat has enough samples, a mixture must therefore also lie beyond their upper fence.
+    With fewer, it must exceed what is usual for that habitat in the public studies.
     """
     shares = placement.table["admixture"].where(judged)
     peers = shares.groupby(placement.table["likeliest"])
     lower, upper = (peers.transform("quantile", quantile) for quantile in (0.25, 0.75))
     limit = np.maximum(peers.transform("median") + MIXED, upper + 3 * (upper - lower))
-    return shares >= limit.where(peers.transform("count") >= _MIN_PEERS, MIXED)
+    public_limit = np.fmax(placement.table["admixture_limit"], MIXED)
+    return shares >= limit.where(peers.transform("count") >= _MIN_PEERS, public_limit)
+
+
+def find_novel(placement: Placement, judged: np.ndarray) -> pd.Series:
+    """Mark the samples that are unlike every public study, unless that is usual in this table."""
+    novel = placement.table["novel"] & judged
+    is_usual = judged.sum() >= _MIN_GROUP and novel.sum() > judged.sum() / 2
+    return novel & (not is_usual)
 
 
 def find_shallow(reads: np.ndarray, is_blank: np.ndarray) -> np.ndarray:

@@ -20,13 +20,14 @@ from taxalm.errors import TaxalmError
 from taxalm.files import check_format, read_json, reading
 from taxalm.reference.calibration import Calibration
 from taxalm.reference.cohorts import Cohorts
+from taxalm.reference.community_types import CommunityTypes
 from taxalm.reference.habitats import HabitatModel
 from taxalm.reference.neighbours import Neighbours
 from taxalm.reference.network import HabitatNetwork
 from taxalm.reference.signature import Signature, fit_signature
 from taxalm.reference.taxa import Communities
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DOCUMENT = "reference.json"
 NETWORK = "network.safetensors"
 CENTRES = "centres.safetensors"
@@ -72,10 +73,12 @@ class ReferenceModel:
                 typical_length=document["typical_length"],
                 centres=centres["centres"],
                 sources=pd.DataFrame(document["centres"]),
+                types=CommunityTypes(document["taxa"], centres["types"], document["types"]),
             ),
             alone=Calibration(**calibration["alone"]),
             in_table=Calibration(**calibration["in_table"]),
             min_similarity=calibration["min_similarity"],
+            admixture_limits=calibration["admixture_limits"],
         )
 
     def signature(self, condition: str, leave_out: Sequence[str] = ()) -> Signature:

@@ -61,18 +61,27 @@ class Communities:
 
     @classmethod
     def of(cls, profiles: Profiles) -> Self:
-        found = [common_path(text) for text in profiles.lineages]
+        abundances = profiles.abundances.maximum(0)  # Published values may be negative.
+        return cls.from_paths(abundances, [common_path(text) for text in profiles.lineages])
+
+    @classmethod
+    def from_paths(cls, abundances: sparse.csr_array, found: Sequence[tuple[str, ...]]) -> Self:
+        """Sum the columns that have the same path. A column with an empty path is left out."""
         paths = sorted({path[: end + 1] for path in found for end in range(len(path))})
         column_of = {path: at for at, path in enumerate(paths)}
         placed = incidence([[column_of[path]] if path else [] for path in found], len(paths))
-        shares = profiles.abundances.maximum(0) @ placed  # published values may be negative
-        return cls(normalise(shares).astype(np.float32), paths)
+        return cls(normalise(abundances @ placed).astype(np.float32), paths)
 
     def __len__(self) -> int:
         return self.shares.shape[0]
 
     def take(self, rows: np.ndarray) -> Self:
         return type(self)(self.shares[rows], self.paths)
+
+    def followed_by(self, other: Self) -> Self:
+        """Put the samples of another table below these."""
+        shares = sparse.block_diag([self.shares, other.shares], format="csr")
+        return self.from_paths(shares, self.paths + other.paths)
 
     def membership(self, taxa: Sequence[str]) -> sparse.csr_array:
         """Give a (paths, taxa) matrix with a one where a path holds the taxon."""

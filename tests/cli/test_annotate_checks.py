@@ -1,5 +1,6 @@
 """`annotate` checks a cohort against itself: habitats, duplicates, depth, swaps and blanks."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,9 @@ from scipy.stats import fisher_exact
 from taxalm import TaxalmError, annotate, read
 from taxalm.formats.read import read_table
 from taxalm.reference.blanks import prevalence_p_values
-from taxalm.reference.habitats import find_infants
+from taxalm.reference.habitats import Placement, find_infants
 from taxalm.reference.kinds import KINDS
+from taxalm.reference.outliers import find_mixtures, find_novel
 from tests.reference.communities import INFANT, MOUSE, MOUTH, STOOL, VAGINA
 
 REAGENTS = {"Ralstonia": 600, "Bradyrhizobium": 300, "Burkholderia": 100}
@@ -200,3 +202,35 @@ def test_contaminants_of_decontams_example_rise_as_the_dna_falls(shared):
 def test_habitats_of_ordinary_studies(shared, name, habitats):
     table = read(shared / "faults/habitats-of-ordinary-studies" / f"{name}.tsv")
     assert set(annotate(table)["habitat"]) <= habitats
+
+
+def placement_of(**columns):
+    return Placement(pd.DataFrame(columns), pd.DataFrame(), pd.DataFrame())
+
+
+def test_with_few_peers_a_mixture_must_exceed_what_is_usual_for_its_habitat():
+    placement = placement_of(
+        likeliest=["human gut", "human gut", "soil", "soil"],
+        admixture=[0.04, 0.08, 0.08, 0.2],
+        admixture_limit=[0.02, 0.02, 0.15, 0.15],
+    )
+    assert find_mixtures(placement, np.ones(4, bool)).tolist() == [False, True, False, True]
+
+
+def test_a_novel_sample_is_an_outlier_only_if_most_of_its_table_is_familiar():
+    def outliers(*novel):
+        return find_novel(placement_of(novel=novel), np.ones(len(novel), bool)).sum()
+
+    assert outliers(True, False, False, False) == 1
+    assert outliers(True, True, True, False) == 0
+    assert outliers(True) == 1
+
+
+@pytest.mark.slow
+def test_the_reason_for_an_unknown_habitat_is_not_the_samples_flag(taxalm):
+    jumble = dict.fromkeys(["Treponema", "Nitrospira", "Listeria", "Vibrio", "Akkermansia"], 1)
+    odd = cohort("odd", jumble, 1)
+    save(stack(cohort("stool", STOOL, 12), odd, odd.set_axis(["copy"])))
+    printed = taxalm("annotate table.tsv -o out.tsv")
+    assert "duplicate of odd0" in printed
+    assert re.search("reason for an unknown habitat: (unsure|unlike every public study)", printed)

@@ -13,7 +13,14 @@ from tests.reference.communities import MOUTH, SOIL, STOOL
 @pytest.fixture(scope="session")
 def recipe():
     return NetworkSettings(
-        width=32, steps=120, learning_rate=1e-2, weight_decay=0.1, dropout=0.1, augment=True, seed=0
+        width=32,
+        steps=120,
+        learning_rate=1e-2,
+        weight_decay=0.1,
+        dropout=0.1,
+        augment=True,
+        simulated=0.3,
+        seed=0,
     )
 
 

@@ -78,7 +78,8 @@ def test_the_network_learns_the_kinds_of_a_new_lab(studies, recipe):
     rows = studies.metadata[new]
 
     def accuracy(recipe):
-        outputs = train_network(studies.take(~new), recipe)(studies.samples(rows))
+        network = train_network(studies.take(~new), recipe)
+        outputs = network(network.shares(studies.samples(rows)))
         return np.mean(np.array(list(KINDS))[outputs.kinds.argmax(axis=1)] == rows["Kind"])
 
     assert accuracy(recipe) > 0.9
@@ -99,6 +100,21 @@ def test_kinds_follow_biomes_hosts_and_ages():
     ]
     rows = pd.DataFrame(samples, columns=["Biome", "Collection", "People", "Age", "Kind"])
     rows[["Study Accession", "Run Accession", "Condition"]] = "x"
+    assert kinds_of(rows).tolist() == rows["Kind"].tolist()
+
+
+def test_a_newborns_sample_is_known_by_its_id_where_the_study_states_no_ages():
+    samples = [
+        ("MOMS-PI", "EP003595_K100_BRCD", "infant gut"),
+        ("MOMS-PI", "EP003595_K10_MRCD", "adult gut"),
+        ("ecam", "10249.C018.14SS", "infant gut"),
+        ("ecam", "10249.M018.01SS", "adult gut"),
+        ("another", "EP003595_K100_BRCD", "adult gut"),
+    ]
+    rows = pd.DataFrame(samples, columns=["Study Accession", "Run Accession", "Kind"])
+    rows = rows.assign(
+        Biome=BIOMES["rectum"], Age=np.nan, Collection="x", People="x", Condition="x"
+    )
     assert kinds_of(rows).tolist() == rows["Kind"].tolist()
 
 
@@ -136,7 +152,7 @@ def test_calibration_tames_a_network_that_is_right_eight_times_in_ten():
     rows = rows.assign(Habitat=rows["Kind"], similarity=0.9)
     said = ["soil"] * 32 + ["food"] * 40 + ["soil"] * 8
     kinds = np.where(np.array(said)[:, None] == np.array(list(KINDS)), 0.99, 0.0004)
-    inputs = predictors(kinds, kinds, np.zeros_like(kinds), np.ones(80))
+    inputs = predictors(kinds, kinds, np.zeros_like(kinds), np.zeros_like(kinds), np.ones(80))
     held_out = holdout.HeldOut(rows, {"alone": inputs}, pd.Series())
     calibrations, _ = holdout.calibrate(held_out, pd.Series(True, rows.index))
     # The penalty on the intercepts leaves a little probability with the kinds that never occur.
@@ -236,3 +252,11 @@ def test_leaving_a_study_out_is_as_if_it_had_never_been_there(studies, recipe, t
     assert not np.allclose(whole.parts(samples), without.parts(samples))
     with pytest.raises(TaxalmError, match=r"'lab9' is not a study.*lab0, lab1"):
         reference.signature("crc", ["lab9"])
+
+
+def test_a_habitats_admixture_limit_weighs_its_labs_equally():
+    shares = [*np.arange(1, 11) / 100, *[0.001] * 90]
+    rows = pd.DataFrame({"admixture": shares, "Lab": ["small"] * 10 + ["large"] * 90})
+    held_out = holdout.HeldOut(rows.assign(Habitat="soil", **{"Kind Run": -1}), {}, pd.Series())
+    # The small lab has half of the weight, so its highest sample alone has 5%.
+    assert holdout.admixture_limits(held_out)["soil"] == pytest.approx(0.095, abs=0.0051)

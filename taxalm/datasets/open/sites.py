@@ -106,5 +106,10 @@ def biomes_of(sites: pd.Series) -> pd.Series:
 
 def habitats_of(biomes: pd.Series) -> pd.Series:
     """The habitat of each biome; missing where it is none of them, as air is."""
-    cases = [(biomes.str.contains(pattern), name) for pattern, name in HABITATS.items()]
+    return first_match(biomes, HABITATS)
+
+
+def first_match(biomes: pd.Series, names: dict[str, str]) -> pd.Series:
+    """Give each biome the name of the first pattern that it holds; missing if it holds none."""
+    cases = [(biomes.str.contains(pattern), name) for pattern, name in names.items()]
     return pd.Series(None, biomes.index, dtype="str").case_when(cases)

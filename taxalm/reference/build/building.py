@@ -40,7 +40,7 @@ def build_reference(
     benchmark : dict
         The summary of the benchmark across studies, which picks the signatures.
     calibration : dict
-        The calibrations and the threshold of similarity, fitted on held-out samples.
+        The calibrations and the limits of similarity and admixture, fitted on held-out samples.
     recipe : NetworkSettings
         The settings under which those samples were predicted.
     """
@@ -63,12 +63,18 @@ def build_reference(
         "sources": _sources(named).to_dict(),
         "taxa": network.taxa,
         "centres": neighbours.sources.to_dict("list"),
+        "types": neighbours.types.kinds,
         "typical_length": round(neighbours.typical_length, 4),
+    }
+    centres = {
+        "origin": neighbours.origin,
+        "centres": neighbours.centres,
+        "types": neighbours.types.directions,
     }
     with atomic(folder) as draft:
         write_json(draft / DOCUMENT, document)
         _save_halves(draft / NETWORK, network.weights)
-        _save_halves(draft / CENTRES, {"origin": neighbours.origin, "centres": neighbours.centres})
+        _save_halves(draft / CENTRES, centres)
         for condition in signatures:
             cohorts = studies.packed_cohorts(condition)
             _write_table(draft / f"{condition}.parquet", cohorts.rows)

@@ -7,11 +7,11 @@ import pandas as pd
 
 from taxalm.datasets.open.sites import STOOL
 from taxalm.profiles.table import AGE, BIOME, HABITAT
-from taxalm.reference.build.holdout import ALONE, IN_TABLE, KIND_RUN
+from taxalm.reference.build.holdout import ALONE, FOLD, IN_TABLE, KIND_RUN
 from taxalm.reference.build.studies import LAB, MIN_SAMPLES, even_weights
 from taxalm.reference.kinds import ADULT_GUT, BROAD_HABITAT_OF, GUT, HUMAN_GUT, KIND, UNKNOWN
 
-_CONFIDENCE_BINS = [0, 0.5, 0.65, 0.8, 0.9, 1]
+_CONFIDENCE_BINS = [0, 0.4, 0.6, 0.8, 0.9, 1]
 _MIN_NAMED = 0.05  # A habitat has no precision if it is named less often, relative to its samples.
 _CHILD_YEARS = 6  # Younger children are scored apart, since no signature was fitted on them.
 
@@ -25,7 +25,8 @@ def lab_scores(decided: dict[str, pd.DataFrame], mixtures: pd.Series) -> pd.Data
             groups = outcomes[labels.index].groupby([labels, rows[LAB][labels.index]])
             means = groups.mean()[groups.size() >= MIN_SAMPLES].rename_axis(["label", "people"])
             parts.append(means.reset_index(name="score").assign(task=task, method=method))
-    return pd.concat(parts, ignore_index=True)
+    scores = pd.concat(parts, ignore_index=True)
+    return scores.assign(fold=scores["people"].map(decided[IN_TABLE].groupby(LAB)[FOLD].first()))
 
 
 def _tasks(rows: pd.DataFrame) -> dict[str, tuple[pd.Series, pd.Series]]:

@@ -33,6 +33,7 @@ KIND_RUN = "Kind Run"  # the number of the run of kinds that gave a row, or -1 f
 _TABLE_SAMPLES = 300  # of a study, at most, which are annotated together as one table
 _FITTED_SAMPLES = 60  # of a kind in a lab, at most, on which the calibration is fitted
 _KIND_RUN_WEIGHT = 0.12  # of the runs of kinds in the calibration, if the runs of labs weigh one
+_PURE_QUANTILE = 0.95
 _INTERCEPT_PENALTY = 0.02
 _ITERATIONS = 60
 
@@ -44,7 +45,7 @@ class HeldOut:
     Attributes
     ----------
     rows : pandas.DataFrame
-        Each sample's labels and run, with ``placed`` and ``similarity``, on a range index.
+        Each sample's labels and run, with ``placed``, ``similarity`` and ``admixture``.
     predictors : dict of str to numpy.ndarray
         The calibration's inputs for samples judged alone, and judged within their study's table.
     mixtures : pandas.Series
@@ -105,6 +106,7 @@ def _predict(
     columns = {
         "placed": evidence.placed,
         "similarity": evidence.similarities.max(axis=1),
+        "admixture": evidence.admixture()["admixture"].to_numpy(),
         "small_table": rows.groupby(STUDY)[STUDY].transform("size") < MIN_TABLE,
         f"infant_{ALONE}": infant,
         f"infant_{IN_TABLE}": infant_in_table,
@@ -128,6 +130,19 @@ def calibrate(held_out: HeldOut, chosen: pd.Series) -> tuple[dict[str, Calibrati
         for name, predictors in held_out.predictors.items()
     }
     return calibrations, novelty_threshold(of_labs[["similarity"]].to_numpy())
+
+
+def admixture_limits(held_out: HeldOut) -> dict[str, float]:
+    """Give each habitat the share of other habitats that few of its held-out samples exceed."""
+    rows = held_out.rows[(held_out.rows[KIND_RUN] < 0) & (held_out.rows[HABITAT] != UNKNOWN)]
+    rows = rows.assign(weight=even_weights(rows, HABITAT))
+    limits = {}
+    for habitat, part in rows[rows["weight"] > 0].groupby(HABITAT):
+        limit = np.quantile(
+            part["admixture"], _PURE_QUANTILE, weights=part["weight"], method="inverted_cdf"
+        )
+        limits[str(habitat)] = round(float(limit), 3)
+    return limits
 
 
 def cross_predict(held_out: HeldOut) -> dict[str, pd.DataFrame]:

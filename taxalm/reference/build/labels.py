@@ -2,13 +2,14 @@
 
 import pandas as pd
 
+from taxalm.datasets.open.sites import first_match, habitats_of
 from taxalm.profiles.table import AGE, BIOME, COLLECTION, CONDITION, PEOPLE, RUN, STUDY
 from taxalm.reference.kinds import ADULT_GUT, INFANT_GUT
 
 INFANT_YEARS = 3  # A gut community is much like an adult's by this age.
 
-# The first pattern that a biome holds names its kind.
-_KINDS = {
+# The first pattern that a biome holds names its kind. A habitat without a host is one kind.
+_HOST_KINDS = {
     "Human:Digestive system:Oral": "mouth",
     "Human:Digestive system": ADULT_GUT,
     "Human:Skin": "skin",
@@ -24,19 +25,20 @@ _KINDS = {
     "Plants:(?:Rhizo|Root)": "root",
     "Plants": "leaf",
     "Algae": "alga",
-    "Soil": "soil",
-    "Sediment": "sediment",
-    "Aquatic:Marine": "seawater",
-    "Aquatic:Freshwater": "freshwater",
-    "Wastewater": "wastewater",
-    "Food production": "food",
-    "Built environment": "built environment",
+}
+# These name the kinds that are none of the habitats.
+_OTHER_KINDS = {
     "root:Control": "negative control",
     "Environmental:Air": "air",
     "Environmental:Aquatic": "brine or biofilm",
 }
 _RODENT_COLLECTIONS = ["mice", "schubert_antibiotics"]
 _PRIMATES = ["Moeller_2014", "Nishida_2021", "Qiita_14577", "EMP_1453", "EMP_1696"]
+# These studies of mothers and their babies state no ages, but their ids tell the two apart.
+_INFANT_IDS = {
+    "ecam": r"\.C\d",  # as in 10249.C018.14SS, where a mother's id has an M
+    "MOMS-PI": r"_B\w{3}$",  # as in EP003595_K100_BRCD, where a mother's id ends in MRCD
+}
 
 # Studies of one group that share a pipeline. A model could recognise the pipeline instead of the
 # habitat, so they are held out together.
@@ -55,16 +57,16 @@ _LAB_OF = {people: lab for lab, members in _LABS.items() for people in members}
 def kinds_of(rows: pd.DataFrame) -> pd.Series:
     """Give each row of the corpus's metadata its kind, which is missing without a biome."""
     biomes = rows[BIOME].astype("str")
-    cases = [(biomes.str.contains(pattern), kind) for pattern, kind in _KINDS.items()]
-    kinds = pd.Series(None, rows.index, dtype="str").case_when(cases)
+    kinds = first_match(biomes, _HOST_KINDS).fillna(habitats_of(biomes))
+    kinds = kinds.fillna(first_match(biomes, _OTHER_KINDS))
 
     mammal = kinds == "mammal gut"
     kinds[mammal & rows[COLLECTION].isin(_RODENT_COLLECTIONS)] = "rodent gut"
     kinds[mammal & rows[PEOPLE].isin(_PRIMATES)] = "primate gut"
 
-    # ECAM states no ages, but its children's ids read like 10249.C018.14SS.
-    ecam_child = (rows[STUDY] == "ecam") & rows[RUN].astype("str").str.contains(r"\.C\d")
-    infant = (rows[AGE] < INFANT_YEARS) | (rows[CONDITION] == "premature_born") | ecam_child
+    infant = (rows[AGE] < INFANT_YEARS) | (rows[CONDITION] == "premature_born")
+    for study, pattern in _INFANT_IDS.items():
+        infant |= (rows[STUDY] == study) & rows[RUN].astype("str").str.contains(pattern)
     kinds[(kinds == ADULT_GUT) & infant] = INFANT_GUT
     return kinds
 

@@ -13,4 +13,5 @@ class NetworkSettings:
     weight_decay: float
     dropout: float
     augment: bool
+    simulated: float  # the share of a habitat's training samples that are drawn from its types
     seed: int

@@ -19,7 +19,7 @@ _LISTED_CONTAMINANTS = 5
 def summary_lines(annotation: Annotation, reference: ReferenceModel) -> list[str]:
     """Summarise the habitats, the outliers, the contaminants and the signatures."""
     table = annotation.table
-    lines = [*_habitat_lines(table), *_outlier_lines(annotation)]
+    lines = [*_habitat_lines(annotation), *_outlier_lines(annotation)]
     if "subject_mismatch" in table and not table["subject_mismatch"].count():
         lines.append(NO_SUBJECTS)
     if annotation.contaminants is not None:
@@ -27,13 +27,17 @@ def summary_lines(annotation: Annotation, reference: ReferenceModel) -> list[str
     return [*lines, *_signature_lines(annotation, reference)]
 
 
-def _habitat_lines(table: pd.DataFrame) -> list[str]:
+def _habitat_lines(annotation: Annotation) -> list[str]:
+    table = annotation.table
     lines = [f"Habitats: {_counts(table['habitat'])}."]
     unknown = table[table["habitat"] == UNKNOWN]
     if (unknown["broad_habitat"] != UNKNOWN).any():
         lines.append(f"Broad habitats of the unknown samples: {_counts(unknown['broad_habitat'])}.")
     if len(unknown):
-        reasons = unknown["note"].str.split("; ").explode().str.replace(r" \(.*", "", regex=True)
+        # A note also holds flags, such as that of a duplicate, which do not make a habitat unknown.
+        other_flags = annotation.flags.drop(columns=["not judged", "too few reads", "novel"])
+        reasons = unknown["note"].str.split("; ").explode()
+        reasons = reasons[~reasons.isin(other_flags.stack())].str.replace(r" \(.*", "", regex=True)
         lines.append(f"Most common reason for an unknown habitat: {reasons.mode()[0]}.")
     return lines
 
