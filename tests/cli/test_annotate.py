@@ -38,7 +38,7 @@ def test_the_command_tells_habitats_and_finds_mouth_in_a_stool(samples, taxalm):
     assert found["outlier"].tolist() == [False, False, False, True]
     assert found["other_habitat"]["<b>mixed"] == "human mouth"
     assert found["other_habitat_share"]["stool"] < 0.02
-    assert 0.05 < found["other_habitat_share"]["<b>mixed"] < 0.25
+    assert found["other_habitat_share"]["<b>mixed"] == pytest.approx(0.1, abs=0.05)
     assert found["signature_crc"].notna().tolist() == [True, False, False, True]
     assert found["similar_sources"].str.contains("github.com|ebi.ac.uk").all()
     page = Path("out.html").read_text()
