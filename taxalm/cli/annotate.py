@@ -7,6 +7,7 @@ from typer import Option
 
 from taxalm.cli.common import (
     Metadata,
+    OutputTable,
     Tables,
     Taxonomy,
     command_line,
@@ -21,9 +22,7 @@ from taxalm.errors import TaxalmError
 
 def annotate(
     tables: Tables,
-    output: Annotated[
-        Path, Option("--output", "-o", help="The table to write: .tsv, .csv, .xlsx or .parquet.")
-    ],
+    output: OutputTable,
     report: Annotated[Path | None, Option(help="Also write this HTML report.")] = None,
     taxonomy: Taxonomy = None,
     metadata: Metadata = None,

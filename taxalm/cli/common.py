@@ -27,6 +27,9 @@ Model = Annotated[
         help="The language model: set-base, mgm, a taxalm or Waypoint folder, or a Hugging Face id."
     ),
 ]
+OutputTable = Annotated[
+    Path, Option("--output", "-o", help="The table to write: .tsv, .csv, .xlsx or .parquet.")
+]
 Fitted = Annotated[Path, Option(help="The output folder of `taxalm fit`, or a Hugging Face id.")]
 Group = Annotated[
     str | None,

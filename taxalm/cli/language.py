@@ -13,6 +13,7 @@ from taxalm.cli.common import (
     Metadata,
     Model,
     NamesDmp,
+    OutputTable,
     Pooling,
     Recipe,
     Seed,
@@ -102,9 +103,7 @@ def pretrain(
 
 def embed(
     tables: Tables,
-    output: Annotated[
-        Path, Option("--output", "-o", help="The table to write: .tsv, .csv, .xlsx or .parquet.")
-    ],
+    output: OutputTable,
     model: Model = PACKAGED,
     pooling: Pooling = "mean",
     match_names: MatchNames = True,

@@ -8,6 +8,7 @@ from typer import Option
 from taxalm.cli.common import (
     Fitted,
     Metadata,
+    OutputTable,
     Tables,
     Taxonomy,
     metadata_source,
@@ -28,9 +29,7 @@ _PLOT = "taxa.png"
 def predict(
     tables: Tables,
     model: Fitted,
-    output: Annotated[
-        Path, Option("--output", "-o", help="The table to write: .tsv, .csv, .xlsx or .parquet.")
-    ],
+    output: OutputTable,
     taxonomy: Taxonomy = None,
     metadata: Metadata = None,
     confidence: Annotated[
