@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from taxalm.formats.counts import normalise
-from taxalm.reference.kinds import KINDS
+from taxalm.reference.kinds import max_by_kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +34,7 @@ class CommunityTypes:
     def matches(self, shares: sparse.csr_array) -> np.ndarray:
         """Give the (samples, kinds) cosines with each kind's nearest type; zero if it has none."""
         cosines = fourth_root_directions(shares, self.taxa) @ self.directions.T
-        by_kind = pd.DataFrame(cosines.T).groupby(np.array(self.kinds)).max()
-        return by_kind.reindex(list(KINDS), fill_value=0).to_numpy().T
+        return max_by_kind(cosines, self.kinds)
 
 
 def fourth_root_directions(shares: sparse.csr_array, taxa: Sequence[str]) -> sparse.csr_array:

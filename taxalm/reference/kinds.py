@@ -6,6 +6,10 @@ the finer kinds. A habitat's probability is the sum over its kinds, and so is a 
 
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
 KIND = "Kind"  # the column that holds a public sample's kind
 UNKNOWN = "unknown"
 HUMAN_GUT = "human gut"
@@ -57,3 +61,12 @@ KINDS = {
 HABITAT_OF = {name: kind.habitat for name, kind in KINDS.items()}
 BROAD_HABITAT_OF = {name: kind.broad_habitat for name, kind in KINDS.items()}
 HABITATS = [name for name in dict.fromkeys(HABITAT_OF.values()) if name != UNKNOWN]
+
+
+def max_by_kind(cosines: np.ndarray, kinds: ArrayLike) -> np.ndarray:
+    """Reduce (samples, examples) cosines to (samples, kinds), given each example's kind.
+
+    A kind without examples gets zero.
+    """
+    largest = pd.DataFrame(cosines.T).groupby(np.asarray(kinds)).max()
+    return largest.reindex(list(KINDS), fill_value=0).to_numpy().T

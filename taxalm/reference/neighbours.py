@@ -7,7 +7,7 @@ import pandas as pd
 
 from taxalm.profiles.table import STUDY
 from taxalm.reference.community_types import CommunityTypes
-from taxalm.reference.kinds import KIND, KINDS
+from taxalm.reference.kinds import KIND, max_by_kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +44,8 @@ class Neighbours:
         by_study : pandas.DataFrame of shape (samples, studies)
         """
         cosines = (self.centres @ unit_rows(states - self.origin).T).clip(0)
-        by_kind = pd.DataFrame(cosines).groupby(self.sources[KIND].to_numpy()).max()
         by_study = pd.DataFrame(cosines).groupby(self.sources[STUDY].to_numpy()).max()
-        return by_kind.reindex(list(KINDS), fill_value=0).to_numpy().T, by_study.T
+        return max_by_kind(cosines.T, self.sources[KIND]), by_study.T
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
