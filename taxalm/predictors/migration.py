@@ -14,9 +14,10 @@ from taxalm.errors import TaxalmError
 from taxalm.formats.metadata import read_metadata
 from taxalm.predictors.fingerprints import PROJECTIONS, hash_columns, hash_sample_ids
 from taxalm.predictors.head import Member
-from taxalm.predictors.training_table import GENUS, RANK_OF
+from taxalm.predictors.training_table import GENUS
 from taxalm.predictors.unreported import ASSUMED_PREVALENCE
 from taxalm.profiles.table import SAMPLE
+from taxalm.profiles.taxonomy import RANK_OF
 
 About = dict[str, Any]  # what predictor.json holds
 Arrays = dict[str, np.ndarray]

@@ -11,13 +11,12 @@ from taxalm.predictors.novelty import Familiarity, learn_familiarity
 from taxalm.profiles.depth import reads_of
 from taxalm.profiles.host import host_kinds
 from taxalm.profiles.table import Profiles, entry_rows, sum_columns
-from taxalm.profiles.taxonomy import RANKS, ranked_names
+from taxalm.profiles.taxonomy import RANK_OF, RANKS, ranked_names
 from taxalm.profiles.thinning import Thinning
 from taxalm.tokens.encoding import Encoding
 from taxalm.tokens.matching import rename_taxa
 
 # A rank is a position in RANKS, and a token's first letter tells which.
-RANK_OF = {name[0]: rank for rank, name in enumerate(RANKS)}
 GENUS = RANK_OF["g"]
 SPECIES = RANK_OF["s"]
 _LOW_QUANTILE = 0.1

@@ -11,9 +11,9 @@ import numpy as np
 
 from taxalm.predictors.features import is_listed, is_species
 from taxalm.predictors.head import Head, Inputs
-from taxalm.predictors.training_table import GENUS, RANK_OF, SPECIES, TrainingTable
+from taxalm.predictors.training_table import GENUS, SPECIES, TrainingTable
 from taxalm.profiles.table import Profiles
-from taxalm.profiles.taxonomy import ranked_names
+from taxalm.profiles.taxonomy import RANK_OF, ranked_names
 
 # These two are shares of a model's reliance that rest on unreported taxa.
 NEGLIGIBLE = 0.05

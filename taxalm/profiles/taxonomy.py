@@ -25,7 +25,7 @@ Rank = Literal["kingdom", "phylum", "class", "order", "family", "genus", "specie
 RANKS: tuple[Rank, ...] = get_args(Rank)
 Lineage = tuple[str | None, ...]  # one entry a rank, in the order of RANKS
 
-_DEPTH_OF_PREFIX = {rank[0]: depth for depth, rank in enumerate(RANKS)}
+RANK_OF = {rank[0]: depth for depth, rank in enumerate(RANKS)}  # by the letter of its prefix
 _CACHED = 1 << 18
 
 # R turns the separator of a lineage into a dot when it makes a column name of it.
@@ -173,8 +173,8 @@ def _by_prefix(prefixes: list[str], found: list[str | None]) -> list[str | None]
     for prefix, name in zip(map(str.lower, prefixes), found, strict=True):
         if name and (prefix in ("d", "sk", "k") or (not prefix and is_kingdom(name))):
             tops.append(name)
-        elif name and prefix in _DEPTH_OF_PREFIX:
-            names[_DEPTH_OF_PREFIX[prefix]] = name
+        elif name and prefix in RANK_OF:
+            names[RANK_OF[prefix]] = name
     if tops:
         names[KINGDOM] = tops[-1] if tops[0] in EUKARYOTES else tops[0]
     return names
@@ -195,7 +195,7 @@ def _by_name(name: str | None) -> list[str | None]:
     elif is_binomial(name):
         depth = SPECIES
     else:
-        depth = _DEPTH_OF_PREFIX[(find(name) or ["g"])[0][0]]
+        depth = RANK_OF[(find(name) or ["g"])[0][0]]
     names[depth] = name
     return names
 

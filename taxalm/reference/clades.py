@@ -8,9 +8,8 @@ do not use it, since those that users saved must predict as they did.
 
 from functools import cache
 
+from taxalm.profiles.taxonomy import RANK_OF
 from taxalm.reference.taxa import Communities, common_path
-
-_RANKS = "kpcofg"
 
 # For each taxon, the names that are filed under it. A few of them are only a part of it, or a close
 # relative that databases do not tell from it. Model-labelled.
@@ -121,7 +120,7 @@ def unified_path(path: tuple[str, ...]) -> tuple[str, ...]:
     for depth in reversed(range(len(path))):
         if taxon := _TAXON_OF.get(path[depth][3:]):
             above = common_path(taxon)
-            rank = _RANKS.index(above[-1][0])
-            below = [name for name in path[depth + 1 :] if _RANKS.index(name[0]) > rank]
+            rank = RANK_OF[above[-1][0]]
+            below = [name for name in path[depth + 1 :] if RANK_OF[name[0]] > rank]
             return (*above, *below)
     return path
